@@ -13,7 +13,7 @@ import pytest
 import typer
 
 from srmdrill import limits
-from srmdrill.cli.app import app
+from srmdrill.cli.commands import app
 from srmdrill.export import pages
 from srmdrill.problems.grading import grade_problem
 from srmdrill.render.text import to_text

@@ -36,7 +36,7 @@ def main() -> None:
 
 
 def _run() -> None:
-    from srmdrill.cli.app import app  # here, so that an early Ctrl-C is caught too
+    from srmdrill.cli.commands import app  # here, so that an early Ctrl-C is caught too
 
     with warnings.catch_warnings(record=True) as caught:
         try:

@@ -28,8 +28,8 @@ from srmdrill.document import (
 from srmdrill.document.figures import Figure
 from srmdrill.document.nodes import Node
 from srmdrill.render.columns import aligned_rows, column_runs, is_left
-from srmdrill.render.formulas import formula_ems, is_tall
 from srmdrill.render.lettering import ems
+from srmdrill.render.line_breaks import formula_ems, is_tall
 from srmdrill.render.printouts import columns_of, folded
 from srmdrill.render.svg import drawn
 

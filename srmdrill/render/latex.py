@@ -23,8 +23,8 @@ from srmdrill.document.nodes import (
     Word,
 )
 from srmdrill.document.symbols import ACCENTS, LETTERS, SIGN_COMMANDS
-from srmdrill.render.formulas import formula_ems, is_tall, needs_space, phrases, scripts
 from srmdrill.render.lettering import printable
+from srmdrill.render.line_breaks import formula_ems, is_tall, needs_space, phrases, scripts
 
 _PHONE_EMS = 20
 _BARS = ("|", "‖")

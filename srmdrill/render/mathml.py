@@ -27,8 +27,8 @@ from srmdrill.document.nodes import (
     Variable,
     Word,
 )
-from srmdrill.render.formulas import is_sign, is_tall, needs_space, phrases, scripts
 from srmdrill.render.lettering import printable, prose_runs
+from srmdrill.render.line_breaks import is_sign, is_tall, needs_space, phrases, scripts
 
 _PHONE_EMS = 16
 _SPACED, _TIGHT = '<mo form="infix">', '<mo stretchy="false" lspace="0" rspace="0">'

@@ -15,8 +15,8 @@ from srmdrill.document import Booklet, Document, Table, Together
 from srmdrill.render import fitting, typst_text
 from srmdrill.render.binding import bind
 from srmdrill.render.formats import Paper
-from srmdrill.render.formulas import is_tall
 from srmdrill.render.lettering import shortened
+from srmdrill.render.line_breaks import is_tall
 from srmdrill.render.svg import drawn, to_svg
 from srmdrill.render.templating import add_filters, environment
 

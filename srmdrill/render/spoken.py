@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from srmdrill.document import Beside, Block, Callout, Listing, Table, Together, table
 from srmdrill.document.figures import Bars, Dendrogram, Figure, Network
 from srmdrill.document.plots import Plot
-from srmdrill.render.terminal.plots import plot_tables
+from srmdrill.render.terminal.text_plots import plot_tables
 
 _MOST_LEAVES = 30  # more are there for their shape
 

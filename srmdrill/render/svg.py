@@ -6,17 +6,17 @@ from typing import Any
 
 from srmdrill.document.figures import Bars, DecisionTree, Dendrogram, Figure, Network
 from srmdrill.document.plots import Plot
-from srmdrill.render.drawing import charts, decisions, dendrogram, dots, plots
+from srmdrill.render.drawing import bar_layout, decisions, dendrogram_layout, dots, plot_layout
 from srmdrill.render.drawing.canvas import TEXT_SIZES, Canvas
 from srmdrill.render.lettering import printable
 from srmdrill.render.templating import environment
 
 _DRAW: dict[type, Callable[[Any], Canvas]] = {
-    Plot: plots.plot,
+    Plot: plot_layout.plot,
     DecisionTree: decisions.decision_tree,
     Network: dots.network,
-    Dendrogram: dendrogram.dendrogram,
-    Bars: charts.bars,
+    Dendrogram: dendrogram_layout.dendrogram,
+    Bars: bar_layout.bars,
 }
 _COLORS = {
     "ink": "#111",

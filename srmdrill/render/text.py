@@ -9,10 +9,10 @@ from srmdrill.document.figures import Bars, DecisionTree, Dendrogram, Network
 from srmdrill.document.plots import Plot
 from srmdrill.render.printouts import folded
 from srmdrill.render.templating import environment
-from srmdrill.render.terminal import charts, flow, plots
-from srmdrill.render.terminal.dendrogram import dendrogram_text
+from srmdrill.render.terminal import flow, text_charts, text_plots
 from srmdrill.render.terminal.screen import Screen, cells, padded
 from srmdrill.render.terminal.tables import table_text
+from srmdrill.render.terminal.text_dendrogram import dendrogram_text
 
 __all__ = ["Screen", "blocks_text", "plain", "to_text"]
 
@@ -20,11 +20,11 @@ _DEFAULT = Screen()
 _DRAWINGS: dict[type, Any] = {
     Printout: lambda block, screen: "\n".join(folded(map(screen.spell, block.lines), screen.width)),
     Table: table_text,
-    Plot: plots.plot_text,
-    DecisionTree: charts.decision_tree_text,
+    Plot: text_plots.plot_text,
+    DecisionTree: text_charts.decision_tree_text,
     Dendrogram: dendrogram_text,
-    Network: charts.network_text,
-    Bars: charts.bars_text,
+    Network: text_charts.network_text,
+    Bars: text_charts.bars_text,
 }
 
 

@@ -28,8 +28,8 @@ from srmdrill.document.nodes import (
     flattened,
     is_operator,
 )
-from srmdrill.render.formulas import formula_ems, is_tall, needs_space, phrases, scripts
 from srmdrill.render.lettering import printable, prose_runs
+from srmdrill.render.line_breaks import formula_ems, is_tall, needs_space, phrases, scripts
 from srmdrill.render.linear import linear
 
 _LINE_EMS = 30

@@ -13,7 +13,7 @@ from werkzeug.exceptions import HTTPException, SecurityError
 
 from srmdrill.errors import InputError
 from srmdrill.render.templating import environment
-from srmdrill.web import drills, exams, reference, today, worksheets
+from srmdrill.web import drills, exams, reference, today, worksheet_pages
 from srmdrill.web.guard import guard
 from srmdrill.web.serving import page
 
@@ -31,7 +31,7 @@ _TROUBLES = {
 def create_app(secret: str, hosts: Sequence[str] = ("127.0.0.1", "localhost")) -> Flask:
     app = Flask("srmdrill", static_folder=None)
     guard(app, secret, hosts)
-    for module in (today, drills, exams, worksheets, reference):
+    for module in (today, drills, exams, worksheet_pages, reference):
         app.register_blueprint(module.views)
     app.dispatch_request = _within_one_job(app.dispatch_request)  # type: ignore[method-assign]
 

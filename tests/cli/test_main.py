@@ -32,7 +32,7 @@ def test_a_closed_or_full_stream_gives_no_traceback(command, status, message):
 
 
 def test_ctrl_c_before_a_command_has_begun_is_quiet():
-    with patch("srmdrill.cli.app.app", side_effect=KeyboardInterrupt):
+    with patch("srmdrill.cli.commands.app", side_effect=KeyboardInterrupt):
         assert srmdrill("families").status == 130
 
 

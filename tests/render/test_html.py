@@ -17,8 +17,8 @@ from srmdrill.document import (
 from srmdrill.document.nodes import Row, Word
 from srmdrill.render import templating
 from srmdrill.render.columns import aligned_rows
-from srmdrill.render.formulas import formula_ems, phrases
 from srmdrill.render.html import blocks_html, to_html
+from srmdrill.render.line_breaks import formula_ems, phrases
 from srmdrill.render.linear import linear
 from srmdrill.render.mathml import formula
 from tests.render.builders import m, over, root, square

@@ -16,8 +16,8 @@ from srmdrill.numbers.chance import Chance
 from srmdrill.problems.options import ranges
 from srmdrill.problems.options.arrangements import Arrangements
 from srmdrill.problems.options.cues import least_telling
+from srmdrill.problems.options.near_values import Ascending
 from srmdrill.problems.options.printing import OPTIONS, places_in, printed, trimmed
-from srmdrill.problems.options.values import Ascending
 from srmdrill.problems.possible import ANYWHERE, POSITIVE, Possible, between
 from srmdrill.problems.problem import Mistake, Part, Problem, Style, part
 

@@ -10,7 +10,7 @@ from srmdrill.document.figures import Network
 from srmdrill.document.plots import Dots, Marker, Plot, Point, Polyline
 from srmdrill.render.drawing.axes import bottom_axis, step_for
 from srmdrill.render.drawing.canvas import TEXT_SIZES, Canvas, Face
-from srmdrill.render.drawing.labels import AROUND, Labeler
+from srmdrill.render.drawing.label_layout import AROUND, Labeler
 from srmdrill.render.drawing.legend import legend
 from srmdrill.render.lettering import ems, shortened
 from srmdrill.render.ticks import Scale, covering

@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from srmdrill.document import Table, table
 from srmdrill.document.plots import Dots, Layer, Plot, Point, Polyline, Region, Ribbon, Uprights
-from srmdrill.render.terminal.canvas import CellScale
+from srmdrill.render.terminal.cell_grid import CellScale
 from srmdrill.render.ticks import height_at, number, round_step
 
 FEW, FEW_UNLABELED = 32, 10  # points that are read one by one; more make only a shape

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TypedDict, TypeVar
 
 from srmdrill import kit
-from srmdrill.subjects.regression.settings import study
+from srmdrill.subjects.regression.regression_settings import study
 
 T = TypeVar("T")
 TABLE_DF = (*range(8, 31), 35, 40, 45, 50, 60)  # rows of the exam's t table

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from srmdrill import kit
-from srmdrill.subjects.regression.settings import study
+from srmdrill.subjects.regression.regression_settings import study
 
 
 class Diagnostics(kit.Given, frozen=True, kw_only=True):

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from srmdrill import kit
-from srmdrill.subjects.regression.settings import study
+from srmdrill.subjects.regression.regression_settings import study
 
 
 class LmSummary(kit.claims.Exhibit, frozen=True, kw_only=True):

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from srmdrill import kit
-from srmdrill.subjects.regression.settings import Study
+from srmdrill.subjects.regression.regression_settings import Study
 
 MISTAKES = {
     "ridge-paths": "read the ridge plot. Only the lasso's paths reach 0 and stay there.",

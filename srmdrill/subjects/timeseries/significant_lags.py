@@ -4,7 +4,7 @@ import math
 
 from srmdrill import kit
 from srmdrill.subjects.timeseries.correlogram import autocorrelations, correlogram
-from srmdrill.subjects.timeseries.patterns import simulate
+from srmdrill.subjects.timeseries.series_kinds import simulate
 
 OPTIONS = ("At most 1", "2", "3", "4", "5 or more")
 MISTAKES = {

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from srmdrill import kit
-from srmdrill.subjects.timeseries.patterns import simulate
+from srmdrill.subjects.timeseries.series_kinds import simulate
 
 SIZE = 50
 # Fuller's critical values for that many observations and a trend, by level in percent.

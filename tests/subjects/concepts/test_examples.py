@@ -9,8 +9,8 @@ import pytest
 from srmdrill.document.figures import Figure
 from srmdrill.render.text import Screen, blocks_text
 from srmdrill.subjects.clustering.examples import Example, demonstrate
-from srmdrill.subjects.clustering.kernel.kmeans import lloyd
-from srmdrill.subjects.clustering.kernel.linkage import agglomerate
+from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
+from srmdrill.subjects.clustering.kernel.lloyd import lloyd
 from srmdrill.subjects.clustering.kernel.optimum import optimal
 from srmdrill.subjects.concepts.bank import statements
 from tests.subjects.concepts import oracle as o

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
-from srmdrill.subjects.clustering.kernel.kmeans import (
+from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate, linkage_distance
+from srmdrill.subjects.clustering.kernel.lloyd import (
     assignment_of,
     grouping_of,
     lloyd,
@@ -16,10 +17,9 @@ from srmdrill.subjects.clustering.kernel.kmeans import (
     sum_of_squares,
     wcss,
 )
-from srmdrill.subjects.clustering.kernel.linkage import agglomerate, linkage_distance
 from srmdrill.subjects.clustering.kernel.optimum import optimal
 from srmdrill.subjects.clustering.kernel.space import Space, mean, squared_distance
-from srmdrill.subjects.clustering.working.trees import dendrogram
+from srmdrill.subjects.clustering.working.finished_tree import dendrogram
 from tests.subjects.concepts import oracle
 
 SIZE = 7

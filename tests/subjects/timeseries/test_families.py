@@ -16,7 +16,7 @@ from srmdrill.numbers.chance import Chance
 from srmdrill.sets.generator import Slot, issue_all
 from srmdrill.sets.issued import pose_given, read_given
 from srmdrill.subjects.catalogue import family
-from srmdrill.subjects.timeseries import patterns, unit_root
+from srmdrill.subjects.timeseries import series_kinds, unit_root
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -266,7 +266,7 @@ def test_a_slip_is_named_only_in_the_part_where_it_can_be_made():
 
 
 def test_the_unit_root_regression_and_critical_values_are_those_of_statsmodels():
-    values = patterns.simulate(Chance(1), "autoregression", unit_root.SIZE, 0.7)
+    values = series_kinds.simulate(Chance(1), "autoregression", unit_root.SIZE, 0.7)
     fit = unit_root.regress(values)
     ratio, *_, critical = stattools.adfuller(values, maxlag=0, autolag=None, regression="ct")
     assert float((fit.estimates[1] - 1) / fit.errors[1]) == pytest.approx(ratio, abs=0.005)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.common.drawing import Observed, observed
 from srmdrill.subjects.clustering.common.givens import Distances
+from srmdrill.subjects.clustering.common.random_data import Observed, observed
 from srmdrill.subjects.clustering.common.slips import OTHER_LINKAGE, PAIRWISE_LINKAGES, shared
-from srmdrill.subjects.clustering.kernel.linkage import Linkage, agglomerate
+from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate
+from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.space import Metric
-from srmdrill.subjects.clustering.kernel.tree import Tree
 from srmdrill.subjects.clustering.working.display import cell, data_block, plot
 from srmdrill.subjects.clustering.working.distances import (
     convention,

@@ -8,7 +8,7 @@ from heapq import nsmallest
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.kernel.linkage import Linkage
+from srmdrill.subjects.clustering.kernel.agglomerative import Linkage
 from srmdrill.subjects.clustering.working.stages import stages
 
 MARGIN = 0.03

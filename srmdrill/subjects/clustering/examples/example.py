@@ -9,7 +9,7 @@ from msgspec import Meta
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.givens import Points
-from srmdrill.subjects.clustering.kernel.linkage import Linkage
+from srmdrill.subjects.clustering.kernel.agglomerative import Linkage
 from srmdrill.subjects.clustering.kernel.space import Metric, Space
 
 Method: TypeAlias = Linkage | Literal["k-means", "divisive"]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from srmdrill import kit
+from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.common.drawing import scattered
 from srmdrill.subjects.clustering.common.givens import Points
 from srmdrill.subjects.clustering.common.kmeans.splits import (
     SHORTCUT,
@@ -23,10 +23,10 @@ from srmdrill.subjects.clustering.common.kmeans.splits import (
     widest_gaps,
 )
 from srmdrill.subjects.clustering.common.kmeans.sums import least_at, listed_mistakes
-from srmdrill.subjects.clustering.common.settings import story
+from srmdrill.subjects.clustering.common.random_data import scattered
 from srmdrill.subjects.clustering.kernel.space import Point
 from srmdrill.subjects.clustering.working.display import data_block
-from srmdrill.subjects.clustering.working.kmeans import wcss_rule
+from srmdrill.subjects.clustering.working.kmeans_steps import wcss_rule
 
 MISTAKES = SPLIT_MISTAKES | {"equal-sizes": "made the clusters equal in size"}
 # (observations, K, whether the widest gaps mislead). They must sometimes be right, or ruling

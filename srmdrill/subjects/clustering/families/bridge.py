@@ -10,7 +10,7 @@ from srmdrill.subjects.clustering.common.agglomerated import possible_heights
 from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.fairness import MARGIN, apart, clear_merges
 from srmdrill.subjects.clustering.common.givens import Distances
-from srmdrill.subjects.clustering.common.linkage.between import (
+from srmdrill.subjects.clustering.common.linkage.cluster_distance import (
     METRIC_MISTAKES,
     both,
     both_ends,
@@ -26,13 +26,13 @@ from srmdrill.subjects.clustering.common.linkage.histories import (
 )
 from srmdrill.subjects.clustering.common.linkage.sampling import around, heading, placed
 from srmdrill.subjects.clustering.common.slips import OTHER_LINKAGE, miscounts, shared, wrong_cuts
-from srmdrill.subjects.clustering.kernel.linkage import agglomerate, linkage_distance
+from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate, linkage_distance
+from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.space import Cluster, Grouping
 from srmdrill.subjects.clustering.kernel.ties import tied_partitions
-from srmdrill.subjects.clustering.kernel.tree import Tree
 from srmdrill.subjects.clustering.working.display import plot
 from srmdrill.subjects.clustering.working.distances import rule, sentence
-from srmdrill.subjects.clustering.working.trees import CUT_RULE, described, meeting
+from srmdrill.subjects.clustering.working.finished_tree import CUT_RULE, described, meeting
 
 Extreme: TypeAlias = Literal["single", "complete"]
 Cuts: TypeAlias = dict[Extreme, tuple[Grouping, ...]]  # the usual cut, then those that ties allow

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from srmdrill import kit
+from srmdrill.subjects.clustering.common.cluster_settings import spelled, story
 from srmdrill.subjects.clustering.common.dataset import Dataset, position, say_point
-from srmdrill.subjects.clustering.common.drawing import as_points
 from srmdrill.subjects.clustering.common.givens import Points
 from srmdrill.subjects.clustering.common.kmeans.sums import (
     CENTROID_MISTAKES,
@@ -20,13 +20,13 @@ from srmdrill.subjects.clustering.common.kmeans.sums import (
     squares_about,
     wcss_mistakes,
 )
-from srmdrill.subjects.clustering.common.settings import spelled, story
+from srmdrill.subjects.clustering.common.random_data import as_points
 from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.kernel.kmeans import sum_of_squares
+from srmdrill.subjects.clustering.kernel.lloyd import sum_of_squares
 from srmdrill.subjects.clustering.kernel.space import Point, manhattan, mean, squared_distance
 from srmdrill.subjects.clustering.working.display import data_block
 from srmdrill.subjects.clustering.working.distances import squares
-from srmdrill.subjects.clustering.working.kmeans import centroid_line, squares_line, sum_line
+from srmdrill.subjects.clustering.working.kmeans_steps import centroid_line, squares_line, sum_line
 
 IDENTITY = r"\sum \lVert x - c \rVert^2 = SS + m \lVert \bar x - c \rVert^2"
 MISTAKES = {

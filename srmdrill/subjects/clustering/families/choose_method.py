@@ -7,10 +7,10 @@ from typing import Literal, TypeAlias
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.choices import shapes
+from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.common.dataset import say_point
-from srmdrill.subjects.clustering.common.settings import story
-from srmdrill.subjects.clustering.kernel.kmeans import wcss
-from srmdrill.subjects.clustering.kernel.linkage import agglomerate
+from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
+from srmdrill.subjects.clustering.kernel.lloyd import wcss
 from srmdrill.subjects.clustering.kernel.optimum import optimal
 from srmdrill.subjects.clustering.kernel.space import Cluster, Grouping, Point, Space
 from srmdrill.subjects.clustering.kernel.ties import tied_partitions

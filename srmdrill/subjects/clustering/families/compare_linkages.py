@@ -8,7 +8,7 @@ from srmdrill.subjects.clustering.common.agglomerated import check_linkages, pos
 from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.fairness import apart, clear_merges
 from srmdrill.subjects.clustering.common.givens import Distances
-from srmdrill.subjects.clustering.common.linkage.between import (
+from srmdrill.subjects.clustering.common.linkage.cluster_distance import (
     METRIC_MISTAKES,
     both,
     both_ends,
@@ -23,11 +23,11 @@ from srmdrill.subjects.clustering.common.linkage.histories import (
 )
 from srmdrill.subjects.clustering.common.linkage.sampling import unpatterned
 from srmdrill.subjects.clustering.common.slips import OTHER_LINKAGE, shared
-from srmdrill.subjects.clustering.kernel.linkage import Linkage, agglomerate, linkage_distance
+from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate, linkage_distance
+from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.space import Cluster
-from srmdrill.subjects.clustering.kernel.tree import Tree
 from srmdrill.subjects.clustering.working.distances import linkage_name, rule, sentence
-from srmdrill.subjects.clustering.working.trees import meeting
+from srmdrill.subjects.clustering.working.finished_tree import meeting
 
 MISTAKES = {
     **OTHER_LINKAGE,

@@ -6,9 +6,9 @@ from math import comb
 from typing import Literal
 
 from srmdrill import kit
+from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.common.dendrogram.drawings import Drawing, random_drawing
-from srmdrill.subjects.clustering.common.settings import story
-from srmdrill.subjects.clustering.working.trees import dendrogram
+from srmdrill.subjects.clustering.working.finished_tree import dendrogram
 
 Wording = kit.claims.Wording
 Finding = kit.claims.Finding

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.choices.neighbors import (
+from srmdrill.subjects.clustering.common.choices.nearest_point import (
     clear_nearest,
     distance_to_chosen,
     distances_from,
@@ -14,16 +14,16 @@ from srmdrill.subjects.clustering.common.choices.neighbors import (
     nearest_part,
     others,
 )
+from srmdrill.subjects.clustering.common.cluster_settings import spelled, story
 from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.common.drawing import as_points, scattered
 from srmdrill.subjects.clustering.common.fairness import apart
 from srmdrill.subjects.clustering.common.givens import Points
-from srmdrill.subjects.clustering.common.settings import spelled, story
+from srmdrill.subjects.clustering.common.random_data import as_points, scattered
 from srmdrill.subjects.clustering.common.slips import shared
 from srmdrill.subjects.clustering.kernel.space import Point, correlation, squared_distance
 from srmdrill.subjects.clustering.working.display import cell, data_block, points_table
 from srmdrill.subjects.clustering.working.distances import distance_line
-from srmdrill.subjects.clustering.working.trees import with_lesson
+from srmdrill.subjects.clustering.working.finished_tree import with_lesson
 
 CORRELATION = r"r = \frac{\sum u v}{\sqrt{\sum u^2 \times \sum v^2}}"
 MISTAKES = {

@@ -7,7 +7,7 @@ from srmdrill.subjects.clustering.common.agglomerated import possible_heights
 from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.fairness import apart, clear_greatest
 from srmdrill.subjects.clustering.common.givens import Distances
-from srmdrill.subjects.clustering.common.linkage.between import (
+from srmdrill.subjects.clustering.common.linkage.cluster_distance import (
     METRIC_MISTAKES,
     both_ends,
     metric_note,
@@ -23,12 +23,12 @@ from srmdrill.subjects.clustering.kernel.divisive import (
     splinter,
     tied_diana_partitions,
 )
+from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.rules import extreme_pair
 from srmdrill.subjects.clustering.kernel.space import Cluster, Distance, Grouping
-from srmdrill.subjects.clustering.kernel.tree import Tree
 from srmdrill.subjects.clustering.working.display import data_block
 from srmdrill.subjects.clustering.working.distances import sentence
-from srmdrill.subjects.clustering.working.divisive import (
+from srmdrill.subjects.clustering.working.divisive_steps import (
     DIAMETER_RULE,
     SPLINTER_RULE,
     diana_steps,

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.settings import story
+from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.common.slips import shared
 from srmdrill.subjects.clustering.working.display import cell
 

@@ -5,10 +5,10 @@ from fractions import Fraction
 from string import ascii_uppercase
 
 from srmdrill import kit
+from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.common.givens import Labelled
-from srmdrill.subjects.clustering.common.linkage.between import partition_mistake
-from srmdrill.subjects.clustering.common.linkage.missing import hidden_among
-from srmdrill.subjects.clustering.common.settings import story
+from srmdrill.subjects.clustering.common.linkage.cluster_distance import partition_mistake
+from srmdrill.subjects.clustering.common.linkage.hidden_number import hidden_among
 from srmdrill.subjects.clustering.common.slips import shared
 from srmdrill.subjects.clustering.kernel.divisive import (
     Edge,
@@ -18,7 +18,7 @@ from srmdrill.subjects.clustering.kernel.divisive import (
 )
 from srmdrill.subjects.clustering.kernel.space import Distance, Grouping
 from srmdrill.subjects.clustering.working.distances import sentence
-from srmdrill.subjects.clustering.working.divisive import (
+from srmdrill.subjects.clustering.working.divisive_steps import (
     SPANNING_RULE,
     edge_name,
     network,

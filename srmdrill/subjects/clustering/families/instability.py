@@ -23,10 +23,10 @@ from srmdrill.subjects.clustering.common.dendrogram.cuts import (
     wrong_trees,
 )
 from srmdrill.subjects.clustering.common.fairness import clear_merges
-from srmdrill.subjects.clustering.kernel.linkage import agglomerate
+from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
 from srmdrill.subjects.clustering.kernel.space import Grouping, Point
 from srmdrill.subjects.clustering.kernel.ties import tied_partitions
-from srmdrill.subjects.clustering.working.trees import count_cut_step, with_lesson
+from srmdrill.subjects.clustering.working.finished_tree import count_cut_step, with_lesson
 
 Item = TypeVar("Item")
 Solved: TypeAlias = tuple[kit.Part, Callable[[kit.Asked], Iterator[kit.Step]]]

@@ -8,7 +8,7 @@ from srmdrill.subjects.clustering.common.agglomerated import opening, possible_h
 from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.fairness import apart, clear_merges
 from srmdrill.subjects.clustering.common.givens import Points
-from srmdrill.subjects.clustering.common.linkage.between import (
+from srmdrill.subjects.clustering.common.linkage.cluster_distance import (
     MEASURING_MISTAKES,
     both,
     measuring_slips,
@@ -21,12 +21,12 @@ from srmdrill.subjects.clustering.common.linkage.histories import (
 )
 from srmdrill.subjects.clustering.common.linkage.sampling import around, heading, placed
 from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.kernel.linkage import agglomerate, linkage_distance
-from srmdrill.subjects.clustering.kernel.tree import Merge, Tree
+from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate, linkage_distance
+from srmdrill.subjects.clustering.kernel.merge_tree import Merge, Tree
 from srmdrill.subjects.clustering.working.display import data_block
 from srmdrill.subjects.clustering.working.distances import sentence
+from srmdrill.subjects.clustering.working.finished_tree import tree_step
 from srmdrill.subjects.clustering.working.merging import merge_steps
-from srmdrill.subjects.clustering.working.trees import tree_step
 
 MISTAKES = {
     **MEASURING_MISTAKES,

@@ -20,10 +20,10 @@ from srmdrill.subjects.clustering.common.dendrogram.cuts import (
 )
 from srmdrill.subjects.clustering.common.fairness import clear_merges
 from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.kernel.linkage import agglomerate
+from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
+from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.space import Cluster
-from srmdrill.subjects.clustering.kernel.tree import Tree
-from srmdrill.subjects.clustering.working.trees import (
+from srmdrill.subjects.clustering.working.finished_tree import (
     count_cut_step,
     described,
     height_between,

@@ -31,7 +31,7 @@ from srmdrill.subjects.clustering.common.kmeans.sums import (
     wcss_of_partition,
 )
 from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.kernel.kmeans import Run, grouping_of, wcss
+from srmdrill.subjects.clustering.kernel.lloyd import Run, grouping_of, wcss
 from srmdrill.subjects.clustering.kernel.space import (
     Cluster,
     Grouping,
@@ -42,7 +42,7 @@ from srmdrill.subjects.clustering.kernel.space import (
 )
 from srmdrill.subjects.clustering.working.display import plot
 from srmdrill.subjects.clustering.working.distances import length
-from srmdrill.subjects.clustering.working.kmeans import (
+from srmdrill.subjects.clustering.working.kmeans_steps import (
     WCSS_RULE,
     centroid_symbol,
     lloyd_steps,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.dataset import Dataset, position, say_point
-from srmdrill.subjects.clustering.common.kmeans.missing import (
+from srmdrill.subjects.clustering.common.kmeans.hidden_point import (
     RECOVERY_MISTAKES,
     others,
     recovery_part,
@@ -32,10 +32,10 @@ from srmdrill.subjects.clustering.common.kmeans.sums import (
     wcss_of_partition,
     wcss_with,
 )
-from srmdrill.subjects.clustering.kernel.kmeans import Assignment, Run, grouping_of, lloyd, wcss
+from srmdrill.subjects.clustering.kernel.lloyd import Assignment, Run, grouping_of, lloyd, wcss
 from srmdrill.subjects.clustering.kernel.space import Point, Space, mean
 from srmdrill.subjects.clustering.working.display import plot, points_table
-from srmdrill.subjects.clustering.working.kmeans import (
+from srmdrill.subjects.clustering.working.kmeans_steps import (
     centroids_step,
     lloyd_steps,
     members,

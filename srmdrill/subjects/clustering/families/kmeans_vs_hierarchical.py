@@ -25,14 +25,14 @@ from srmdrill.subjects.clustering.common.kmeans.splits import (
     widest_gaps,
 )
 from srmdrill.subjects.clustering.common.kmeans.sums import WCSS_MISTAKES, formula_slips
-from srmdrill.subjects.clustering.kernel.kmeans import sum_of_squares, wcss
-from srmdrill.subjects.clustering.kernel.linkage import agglomerate
+from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
+from srmdrill.subjects.clustering.kernel.lloyd import sum_of_squares, wcss
 from srmdrill.subjects.clustering.kernel.optimum import optimal
 from srmdrill.subjects.clustering.kernel.space import Grouping
 from srmdrill.subjects.clustering.kernel.ties import tied_partitions
 from srmdrill.subjects.clustering.working.display import plot
-from srmdrill.subjects.clustering.working.kmeans import WCSS_RULE, sum_line
-from srmdrill.subjects.clustering.working.trees import count_cut_step, with_lesson
+from srmdrill.subjects.clustering.working.finished_tree import count_cut_step, with_lesson
+from srmdrill.subjects.clustering.working.kmeans_steps import WCSS_RULE, sum_line
 
 MISTAKES = {
     **LINKAGE_SLIPS,

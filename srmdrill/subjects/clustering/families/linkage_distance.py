@@ -8,12 +8,10 @@ from string import ascii_uppercase
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.agglomerated import check_linkages, possible_heights
 from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.common.drawing import as_points, grouped, label_groups
 from srmdrill.subjects.clustering.common.fairness import clear_least
-from srmdrill.subjects.clustering.common.linkage import between
-from srmdrill.subjects.clustering.common.linkage.between import both_ends, stage_of
-from srmdrill.subjects.clustering.common.linkage.histories import pairwise_steps
-from srmdrill.subjects.clustering.common.linkage.missing import (
+from srmdrill.subjects.clustering.common.linkage import cluster_distance
+from srmdrill.subjects.clustering.common.linkage.cluster_distance import both_ends, stage_of
+from srmdrill.subjects.clustering.common.linkage.hidden_number import (
     MISSING_ENTRY_MISTAKES,
     Gapped,
     entry_part,
@@ -22,9 +20,11 @@ from srmdrill.subjects.clustering.common.linkage.missing import (
     known_entries,
     spans,
 )
+from srmdrill.subjects.clustering.common.linkage.histories import pairwise_steps
 from srmdrill.subjects.clustering.common.linkage.sampling import unpatterned, with_whole_average
+from srmdrill.subjects.clustering.common.random_data import as_points, grouped, label_groups
 from srmdrill.subjects.clustering.common.slips import PAIRWISE_LINKAGES, shared
-from srmdrill.subjects.clustering.kernel.linkage import Linkage, linkage_distance
+from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, linkage_distance
 from srmdrill.subjects.clustering.kernel.space import Cluster, Metric, Point
 from srmdrill.subjects.clustering.working.display import data_block
 from srmdrill.subjects.clustering.working.distances import (
@@ -36,7 +36,7 @@ from srmdrill.subjects.clustering.working.distances import (
 
 _TITLE = "Distance between clusters"
 MISTAKES = {
-    **between.MEASURING_MISTAKES,
+    **cluster_distance.MEASURING_MISTAKES,
     **shared("wrong-pair"),
     **MISSING_ENTRY_MISTAKES,
     "within-cluster": "used a pair of observations from the same cluster",
@@ -115,20 +115,20 @@ def pose(given: Separated) -> kit.Problem:
     clusters = given.clusters_of(given.clusters, "clusters", complete=False)
     kit.require(len(clusters) >= 2, "clusters", "must hold at least two clusters")
     check_linkages(given, linkages, "linkages")
-    opening = f"{given.setting} {between.numbered(data, clusters)}".lstrip()
+    opening = f"{given.setting} {cluster_distance.numbered(data, clusters)}".lstrip()
     if given.missing:
         return _backward(given, data, clusters, opening)
 
     def stem(asked: kit.Asked) -> Iterator[kit.Block]:
         notes = (convention(x, is_exam=asked.is_exam) for x in _among(asked, linkages))
-        yield sentence(opening + between.metric_note(data) + "".join(notes))
+        yield sentence(opening + cluster_distance.metric_note(data) + "".join(notes))
         yield data_block(data, clusters, plotted=len(data.features) == 2)
 
     def working(asked: kit.Asked) -> Iterator[kit.Step]:
         wanted = _among(asked, linkages)
         if set(wanted) & set(PAIRWISE_LINKAGES):
             yield from pairwise_steps(data) if len(clusters) > 2 else [_cross_step(data, *clusters)]
-        yield from (between.measure_step(data, linkage, clusters) for linkage in wanted)
+        yield from (cluster_distance.measure_step(data, linkage, clusters) for linkage in wanted)
 
     return kit.problem(_TITLE, stem, [_part(data, x, clusters) for x in linkages], working)
 
@@ -141,8 +141,11 @@ def _part(data: Dataset, linkage: Linkage, clusters: Sequence[Cluster]) -> kit.P
     id, name = f"{linkage}-distance", linkage_name(linkage)
     if len(clusters) > 2:
         prompt = f"Under {name}, calculate the distance between the two closest clusters."
-        stage, slips = stage_of(data, linkage, clusters), between.measuring_slips(data, linkage)
-        return between.next_height_part(id, prompt, data, linkage, stage, slips)
+        stage, slips = (
+            stage_of(data, linkage, clusters),
+            cluster_distance.measuring_slips(data, linkage),
+        )
+        return cluster_distance.next_height_part(id, prompt, data, linkage, stage, slips)
     a, b = clusters
     # Between two clusters of points, complete linkage is itself the largest distance.
     unbounded = data.points and linkage == "complete"
@@ -151,9 +154,9 @@ def _part(data: Dataset, linkage: Linkage, clusters: Sequence[Cluster]) -> kit.P
         f"Calculate the distance between clusters 1 and 2 under {name}.",
         kit.Number(linkage_distance(data.space, linkage, a, b)),
         mistakes=[
-            *between.distance_mistakes(data, linkage, a, b),
+            *cluster_distance.distance_mistakes(data, linkage, a, b),
             *_within(data, linkage, a, b),
-            *(slip.at(a, b) for slip in between.metric_slips(data, linkage)),
+            *(slip.at(a, b) for slip in cluster_distance.metric_slips(data, linkage)),
         ],
         possible=None if unbounded else possible_heights(data, linkage),
     )
@@ -221,7 +224,9 @@ def _backward(
         how = kit.prose("Write the average over all pairs with $x$ in it, and solve.")
         work = entry_working(data, gap, a, b)
         yield kit.step("Find the missing dissimilarity", how, work, gives_answer=True)
-        yield from (between.measure_step(data, x, clusters) for x in _among(asked, given.linkages))
+        yield from (
+            cluster_distance.measure_step(data, x, clusters) for x in _among(asked, given.linkages)
+        )
 
     return kit.problem(_TITLE, stem, [entry, *map(later_part, given.linkages)], working, exam=entry)
 

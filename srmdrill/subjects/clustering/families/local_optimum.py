@@ -8,8 +8,8 @@ from operator import add
 from string import ascii_uppercase
 
 from srmdrill import kit
+from srmdrill.subjects.clustering.common.cluster_settings import spelled, story
 from srmdrill.subjects.clustering.common.dataset import Dataset, say_point
-from srmdrill.subjects.clustering.common.drawing import label_groups, scattered
 from srmdrill.subjects.clustering.common.fairness import clear_least
 from srmdrill.subjects.clustering.common.givens import Points
 from srmdrill.subjects.clustering.common.kmeans.runs import allowed_runs, is_clear, lloyd_rule
@@ -31,9 +31,9 @@ from srmdrill.subjects.clustering.common.kmeans.sums import (
     manhattan_slips,
     wcss_mistakes,
 )
-from srmdrill.subjects.clustering.common.settings import spelled, story
+from srmdrill.subjects.clustering.common.random_data import label_groups, scattered
 from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.kernel.kmeans import (
+from srmdrill.subjects.clustering.kernel.lloyd import (
     Run,
     assignment_of,
     grouping_of,
@@ -44,7 +44,7 @@ from srmdrill.subjects.clustering.kernel.kmeans import (
 from srmdrill.subjects.clustering.kernel.outcomes import MOST_OUTCOMES
 from srmdrill.subjects.clustering.kernel.space import Grouping, Point, mean
 from srmdrill.subjects.clustering.working.display import data_block, plot
-from srmdrill.subjects.clustering.working.kmeans import (
+from srmdrill.subjects.clustering.working.kmeans_steps import (
     members,
     squares_line,
     sum_line,

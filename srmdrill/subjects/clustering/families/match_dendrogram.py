@@ -12,6 +12,7 @@ from srmdrill.subjects.clustering.common.agglomerated import (
     slipped_trees,
     within_islr,
 )
+from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.common.dendrogram.cuts import (
     MEASURING_SLIPS,
     wrong_trees,
@@ -23,11 +24,10 @@ from srmdrill.subjects.clustering.common.dendrogram.drawings import (
     random_drawing,
 )
 from srmdrill.subjects.clustering.common.fairness import clear_merges
-from srmdrill.subjects.clustering.common.settings import story
 from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.kernel.linkage import Linkage, agglomerate
+from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate
 from srmdrill.subjects.clustering.kernel.ties import tied_trees
-from srmdrill.subjects.clustering.working.trees import dendrogram, tree_step
+from srmdrill.subjects.clustering.working.finished_tree import dendrogram, tree_step
 
 MISTAKES = {
     **LINKAGE_SLIPS,

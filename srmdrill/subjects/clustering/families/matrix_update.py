@@ -8,12 +8,12 @@ from srmdrill import kit
 from srmdrill.subjects.clustering.common.agglomerated import opening
 from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.fairness import clear_merges
-from srmdrill.subjects.clustering.common.linkage import between, missing
-from srmdrill.subjects.clustering.common.linkage.between import Slip, both
-from srmdrill.subjects.clustering.common.linkage.missing import Gapped
+from srmdrill.subjects.clustering.common.linkage import cluster_distance, hidden_number
+from srmdrill.subjects.clustering.common.linkage.cluster_distance import Slip, both
+from srmdrill.subjects.clustering.common.linkage.hidden_number import Gapped
 from srmdrill.subjects.clustering.common.linkage.sampling import unpatterned, with_whole_average
 from srmdrill.subjects.clustering.common.slips import OTHER_LINKAGE, shared
-from srmdrill.subjects.clustering.kernel.linkage import agglomerate
+from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
 from srmdrill.subjects.clustering.kernel.space import Cluster, Point
 from srmdrill.subjects.clustering.working.display import data_block, triangle
 from srmdrill.subjects.clustering.working.distances import linkage_line, rule, sentence
@@ -26,7 +26,7 @@ _TITLE = "Updating the dissimilarity matrix"
 MISTAKES = {
     **OTHER_LINKAGE,
     **shared("wrong-pair", "wrong-merge"),
-    **missing.MISSING_ENTRY_MISTAKES,
+    **hidden_number.MISSING_ENTRY_MISTAKES,
 }
 # (observations, linkage, merges made, whether an entry is missing). Easy updates for a pair. Exam
 # updates for a cluster of three, where weights matter. Hard works back from a height.
@@ -105,7 +105,7 @@ def pose(given: Updating) -> kit.Problem:
         return _backward(given, data, made, stage, facts)
     new = union(made[-1].fused)
     others = [cluster for cluster in stage.clusters if cluster != new]
-    slips = list(between.measuring_slips(data, linkage))
+    slips = list(cluster_distance.measuring_slips(data, linkage))
     if linkage == "average":
         slips.insert(0, _unweighted(data, made))
     row_part = _row_part(data, stage, new, others, slips)
@@ -144,8 +144,8 @@ def pose(given: Updating) -> kit.Problem:
     follow = kit.Follow(("row", "next-cluster"), own_height)
     parts = [
         row_part,
-        between.next_cluster_part(data, stage, slips, kit.Follow(("row",), own_cluster)),
-        between.next_height_part(
+        cluster_distance.next_cluster_part(data, stage, slips, kit.Follow(("row",), own_cluster)),
+        cluster_distance.next_height_part(
             "next-height", prompt, data, linkage, stage, slips, stale, follow=follow
         ),
     ]
@@ -202,7 +202,9 @@ def _backward(
     """Only one entry of the updated matrix holds x, and the others are all above the height."""
     gap, (a, b), height = given.gap(), stage.fused, stage.distances[stage.fused]
     kit.require(given.linkage == "average", "missing", "needs average linkage")
-    kit.require(missing.spans(gap, a, b), "missing", "must be a pair that the next merge joins")
+    kit.require(
+        hidden_number.spans(gap, a, b), "missing", "must be a pair that the next merge joins"
+    )
     alone = list(stage.distances.values()).count(height) == 1
     kit.require(alone, "missing", "cannot be found, because the next merge is tied")
     weight, slip = _weights(data.size, made), _unweighted(data, made)
@@ -225,17 +227,19 @@ def _backward(
         work = kit.equations(fresh), matrix, sentence(outcome)
         yield kit.step("Update the matrix", how, *work, gives_answer=True)
         how = kit.prose("Write the remaining distance with $x$ in it, and equate it to the height.")
-        solved = missing.entry_working(data, gap, a, b)
+        solved = hidden_number.entry_working(data, gap, a, b)
         yield kit.step("Solve for the missing entry", how, solved, gives_answer=True)
 
     def stem(asked: kit.Asked) -> Iterator[kit.Block]:
         yield kit.prose(
             "{{ facts }} The next merge is at height {{ h|exact }}.", facts=facts(asked), h=height
         )
-        yield missing.gapped_matrix(data, gap)
+        yield hidden_number.gapped_matrix(data, gap)
 
-    entry = missing.entry_part(data, gap, a, b, [slipped])
-    return kit.problem(_TITLE, stem, [between.next_cluster_part(data, stage, ()), entry], working)
+    entry = hidden_number.entry_part(data, gap, a, b, [slipped])
+    return kit.problem(
+        _TITLE, stem, [cluster_distance.next_cluster_part(data, stage, ()), entry], working
+    )
 
 
 FAMILY = kit.Family(

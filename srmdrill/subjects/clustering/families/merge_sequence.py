@@ -18,8 +18,8 @@ from srmdrill.subjects.clustering.common.agglomerated import (
 )
 from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.fairness import clear_merges
-from srmdrill.subjects.clustering.common.linkage import missing
-from srmdrill.subjects.clustering.common.linkage.between import (
+from srmdrill.subjects.clustering.common.linkage import hidden_number
+from srmdrill.subjects.clustering.common.linkage.cluster_distance import (
     METRIC_MISTAKES,
     both_ends,
     other_metric,
@@ -28,20 +28,20 @@ from srmdrill.subjects.clustering.common.linkage.histories import squared_height
 from srmdrill.subjects.clustering.common.linkage.merges import Merges
 from srmdrill.subjects.clustering.common.linkage.sampling import unpatterned
 from srmdrill.subjects.clustering.common.slips import PAIRWISE_LINKAGES, shared, squared_height
-from srmdrill.subjects.clustering.kernel.linkage import Linkage, agglomerate, linkage_distance
+from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate, linkage_distance
+from srmdrill.subjects.clustering.kernel.merge_tree import Merge, Tree
 from srmdrill.subjects.clustering.kernel.space import Cluster, Distance
 from srmdrill.subjects.clustering.kernel.ties import tied_trees
-from srmdrill.subjects.clustering.kernel.tree import Merge, Tree
 from srmdrill.subjects.clustering.working.distances import linkage_line, linkage_name, rule
+from srmdrill.subjects.clustering.working.finished_tree import tree_step
 from srmdrill.subjects.clustering.working.merging import fusion, merge_steps
 from srmdrill.subjects.clustering.working.stages import Pair, Stage, closest, stages, union
-from srmdrill.subjects.clustering.working.trees import tree_step
 
 _TITLE = "Merges and their heights"
 MISTAKES = (
     LINKAGE_SLIPS
     | METRIC_MISTAKES
-    | missing.MISSING_ENTRY_MISTAKES
+    | hidden_number.MISSING_ENTRY_MISTAKES
     | shared("wrong-merge")
     | {"largest-first": "fused the most distant pair"}
 )
@@ -222,11 +222,13 @@ def _backward(given: Merging, data: Dataset) -> kit.Problem:
     kit.require(len(given.missing) == 2, "missing", "must name two observations")
     gap, tree = given.cluster(given.missing, "missing"), agglomerate(data.space, "average")
     top, ends = tree.merges[-1], both_ends(data, gap)
-    kit.require(missing.spans(gap, top.left, top.right), "missing", "must meet in the last merge")
+    kit.require(
+        hidden_number.spans(gap, top.left, top.right), "missing", "must meet in the last merge"
+    )
     kit.require(not tree.tied, "missing", "cannot be found, because a merge is tied")
 
     def known(table: dict[Pair, Distance]) -> dict[Pair, Distance]:
-        return {pair: d for pair, d in table.items() if not missing.spans(gap, *pair)}
+        return {pair: d for pair, d in table.items() if not hidden_number.spans(gap, *pair)}
 
     def history(linkage: Linkage) -> list[Stage]:
         return list(stages(data.space, linkage, lambda table: closest(known(table) or table)))
@@ -236,9 +238,9 @@ def _backward(given: Merging, data: Dataset) -> kit.Problem:
 
     def own_entry(merges: Merges) -> kit.Number | None:
         *_, (a, b) = _pairs_of(data.size, merges.formed) or [((), ())]
-        others = sum(missing.known_entries(data, gap, a, b))
+        others = sum(hidden_number.known_entries(data, gap, a, b))
         x = len(a) * len(b) * top.height - others
-        return kit.Number(x) if missing.spans(gap, a, b) else None
+        return kit.Number(x) if hidden_number.spans(gap, a, b) else None
 
     def stem(asked: kit.Asked) -> Iterator[kit.Block]:
         yield kit.prose(
@@ -247,7 +249,7 @@ def _backward(given: Merging, data: Dataset) -> kit.Problem:
             ends=ends,
             h=top.height,
         )
-        yield missing.gapped_matrix(data, gap)
+        yield hidden_number.gapped_matrix(data, gap)
 
     def working(_: kit.Asked) -> Iterator[kit.Step]:
         work: list[kit.Block] = []
@@ -260,7 +262,7 @@ def _backward(given: Merging, data: Dataset) -> kit.Problem:
                 work.append(kit.equations(linkage_line(data, "average", *p, d) for p, d in fresh))
         how = f"{rule('average')} Fuse the closest two clusters each time, keeping {ends} apart."
         yield kit.step("Make every merge but the last", how, *work, gives_answer=True)
-        solved = missing.entry_working(data, gap, top.left, top.right)
+        solved = hidden_number.entry_working(data, gap, top.left, top.right)
         method = kit.prose("Write the last merge's height with $x$ in it, and solve.")
         yield kit.step("Solve for the missing entry", method, solved, gives_answer=True)
 
@@ -272,7 +274,7 @@ def _backward(given: Merging, data: Dataset) -> kit.Problem:
         for code, merges, why in slips
         if (x := own_entry(merges)) is not None
     ]
-    entry = missing.entry_part(data, gap, top.left, top.right, entries)
+    entry = hidden_number.entry_part(data, gap, top.left, top.right, entries)
     parts = [
         kit.part("merges", "List the merges in order.", formed("average"), mistakes=order),
         kit.replace(entry, follow=kit.Follow(("merges",), own_entry)),

@@ -6,10 +6,10 @@ from statistics import median
 from string import ascii_uppercase
 
 from srmdrill import kit
+from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.common.drawing import as_points
 from srmdrill.subjects.clustering.common.givens import Points
-from srmdrill.subjects.clustering.common.kmeans.missing import (
+from srmdrill.subjects.clustering.common.kmeans.hidden_point import (
     RECOVERY_MISTAKES,
     others,
     recovery_part,
@@ -35,11 +35,11 @@ from srmdrill.subjects.clustering.common.kmeans.sums import (
     squares_about,
     wcss_with,
 )
-from srmdrill.subjects.clustering.common.settings import story
-from srmdrill.subjects.clustering.kernel.kmeans import wcss
+from srmdrill.subjects.clustering.common.random_data import as_points
+from srmdrill.subjects.clustering.kernel.lloyd import wcss
 from srmdrill.subjects.clustering.kernel.space import Cluster, mean
 from srmdrill.subjects.clustering.working.display import points_table
-from srmdrill.subjects.clustering.working.kmeans import centroid_line, sum_line, wcss_rule
+from srmdrill.subjects.clustering.working.kmeans_steps import centroid_line, sum_line, wcss_rule
 
 MISTAKES = {
     **SPLIT_MISTAKES,

@@ -8,7 +8,7 @@ from srmdrill.subjects.clustering.common.agglomerated import check_linkages, pos
 from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.fairness import clear_merges
 from srmdrill.subjects.clustering.common.givens import Distances
-from srmdrill.subjects.clustering.common.linkage import between
+from srmdrill.subjects.clustering.common.linkage import cluster_distance
 from srmdrill.subjects.clustering.common.linkage.histories import (
     every_tree,
     history_step,
@@ -16,9 +16,9 @@ from srmdrill.subjects.clustering.common.linkage.histories import (
 )
 from srmdrill.subjects.clustering.common.linkage.sampling import around, heading, placed
 from srmdrill.subjects.clustering.common.slips import PAIRWISE_LINKAGES, shared
-from srmdrill.subjects.clustering.kernel.linkage import Linkage, agglomerate, linkage_distance
+from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate, linkage_distance
+from srmdrill.subjects.clustering.kernel.merge_tree import Merge, Tree
 from srmdrill.subjects.clustering.kernel.space import Cluster, mean
-from srmdrill.subjects.clustering.kernel.tree import Merge, Tree
 from srmdrill.subjects.clustering.working.display import data_block, points_table
 from srmdrill.subjects.clustering.working.distances import (
     convention,
@@ -27,11 +27,11 @@ from srmdrill.subjects.clustering.working.distances import (
     rule,
     sentence,
 )
-from srmdrill.subjects.clustering.working.trees import meeting
+from srmdrill.subjects.clustering.working.finished_tree import meeting
 
 _TITLE = "Where an outlier joins"
 MISTAKES = {
-    **between.MEASURING_MISTAKES,
+    **cluster_distance.MEASURING_MISTAKES,
     **shared("wrong-merge"),
     "joined-last": "assumed that the outlier joins last",
     "height-for-value": "gave a height in place of an observation's value",
@@ -105,7 +105,7 @@ def pose(given: Outlying) -> kit.Problem:
     opening = (
         f"{given.setting} The observations are clustered hierarchically, and {name} is an outlier."
         + (f" All of the others fuse before {name} joins them." if last else "")
-        + between.metric_note(data)
+        + cluster_distance.metric_note(data)
     ).lstrip()
     parts = [_height_part(data, linkage, outlier, trees[linkage]) for linkage in linkages]
     if given.missing:
@@ -124,7 +124,7 @@ def pose(given: Outlying) -> kit.Problem:
                 lines = kit.equations(distance_line(data, outlier, other) for other in rest)
                 how = f"The others form one cluster first, so only distances from {name} matter."
                 yield kit.step("Measure from the outlier", how, lines)
-            yield from (between.measure_step(data, x, [rest, (outlier,)]) for x in wanted)
+            yield from (cluster_distance.measure_step(data, x, [rest, (outlier,)]) for x in wanted)
             return
         yield from pairwise_steps(data)
         for linkage in wanted:
@@ -158,13 +158,13 @@ def _height_part(data: Dataset, linkage: Linkage, outlier: int, trees: Sequence[
         kit.number_mistake(
             "joined-last", linkage_distance(data.space, linkage, rest, (outlier,)), why
         ),
-        *between.distance_mistakes(data, linkage, host, (outlier,)),
+        *cluster_distance.distance_mistakes(data, linkage, host, (outlier,)),
     ]
     if index := tree.merges.index(merge):
         before = tree.merges[index - 1]
         why = f"is where {data.name(before.members)} forms, one merge before {name} joins."
         mistakes.append(kit.number_mistake("wrong-merge", before.height, why))
-    mistakes += (slip.at(host, (outlier,)) for slip in between.metric_slips(data, linkage))
+    mistakes += (slip.at(host, (outlier,)) for slip in cluster_distance.metric_slips(data, linkage))
     # An outlier that joins last under complete linkage does so at the largest distance itself.
     unbounded = data.points and linkage == "complete" and merge is tree.merges[-1]
     return kit.part(
@@ -223,7 +223,9 @@ def _backward(
         fact = kit.prose("The {{ word }} of the other values is {{ anchor|shown }}.", **words)
         line = kit.equations([kit.maths("x = {{ h }} + {{ anchor }} {{ x|equals }}", **words)])
         yield kit.step("Find the outlier's value", how, fact, line, gives_answer=True)
-        yield from (between.measure_step(data, x, [rest, (outlier,)]) for x in _among(asked, later))
+        yield from (
+            cluster_distance.measure_step(data, x, [rest, (outlier,)]) for x in _among(asked, later)
+        )
 
     slips = [
         (f"used-{other}", height + anchor[other], f"comes from {other} linkage. {advice}")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from srmdrill import kit
+from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.dendrogram.drawings import (
     FUSION_RULE,
@@ -11,11 +12,15 @@ from srmdrill.subjects.clustering.common.dendrogram.drawings import (
     random_drawing,
 )
 from srmdrill.subjects.clustering.common.givens import Labelled
-from srmdrill.subjects.clustering.common.settings import story
 from srmdrill.subjects.clustering.common.slips import miscounts, shared, wrong_cuts
+from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.space import Cluster, Distance
-from srmdrill.subjects.clustering.kernel.tree import Tree
-from srmdrill.subjects.clustering.working.trees import CUT_RULE, dendrogram, described, meeting
+from srmdrill.subjects.clustering.working.finished_tree import (
+    CUT_RULE,
+    dendrogram,
+    described,
+    meeting,
+)
 
 MISTAKES = {
     **shared(

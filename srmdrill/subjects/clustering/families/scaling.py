@@ -12,7 +12,7 @@ from srmdrill.subjects.clustering.common.agglomerated import (
     building_steps,
 )
 from srmdrill.subjects.clustering.common.choices.balancing import LESSON, TITLE, balance
-from srmdrill.subjects.clustering.common.choices.neighbors import (
+from srmdrill.subjects.clustering.common.choices.nearest_point import (
     clear_nearest,
     distance_to_chosen,
     distances_from,
@@ -20,16 +20,16 @@ from srmdrill.subjects.clustering.common.choices.neighbors import (
     nearest,
     nearest_part,
 )
+from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.dendrogram.cuts import (
     cut_part,
 )
-from srmdrill.subjects.clustering.common.drawing import as_points, scattered
 from srmdrill.subjects.clustering.common.fairness import clear_merges
 from srmdrill.subjects.clustering.common.givens import Points
-from srmdrill.subjects.clustering.common.settings import story
+from srmdrill.subjects.clustering.common.random_data import as_points, scattered
 from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.kernel.linkage import Linkage, agglomerate
+from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate
 from srmdrill.subjects.clustering.kernel.space import (
     Point,
     Space,
@@ -39,7 +39,7 @@ from srmdrill.subjects.clustering.kernel.space import (
 )
 from srmdrill.subjects.clustering.working.display import data_block
 from srmdrill.subjects.clustering.working.distances import convention, distance_line, linkage_name
-from srmdrill.subjects.clustering.working.trees import count_cut_step, with_lesson
+from srmdrill.subjects.clustering.working.finished_tree import count_cut_step, with_lesson
 
 MISTAKES = LINKAGE_SLIPS | {
     "unscaled": "kept the result from the original units",

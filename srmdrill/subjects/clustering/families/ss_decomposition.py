@@ -6,10 +6,10 @@ from itertools import combinations
 from typing import Any
 
 from srmdrill import kit
+from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.common.dataset import position, say_point
-from srmdrill.subjects.clustering.common.drawing import scattered
 from srmdrill.subjects.clustering.common.givens import Points
-from srmdrill.subjects.clustering.common.kmeans.between import (
+from srmdrill.subjects.clustering.common.kmeans.between_sum import (
     DECOMPOSITION,
     Summary,
     between_slips,
@@ -27,12 +27,12 @@ from srmdrill.subjects.clustering.common.kmeans.sums import (
     positive,
     wcss_mistakes,
 )
-from srmdrill.subjects.clustering.common.settings import story
+from srmdrill.subjects.clustering.common.random_data import scattered
 from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.kernel.kmeans import sum_of_squares, wcss
+from srmdrill.subjects.clustering.kernel.lloyd import sum_of_squares, wcss
 from srmdrill.subjects.clustering.kernel.space import Point, mean, squared_distance
 from srmdrill.subjects.clustering.working.display import cell, data_block
-from srmdrill.subjects.clustering.working.kmeans import (
+from srmdrill.subjects.clustering.working.kmeans_steps import (
     WCSS_RULE,
     centroid_line,
     centroids_step,

@@ -23,17 +23,17 @@ from srmdrill.subjects.clustering.common.dendrogram.cuts import (
     wrong_clusters,
 )
 from srmdrill.subjects.clustering.common.fairness import clear_merges
-from srmdrill.subjects.clustering.common.linkage.missing import (
+from srmdrill.subjects.clustering.common.linkage.hidden_number import (
     MISSING_ENTRY_MISTAKES,
     entry_part,
     entry_working,
     gapped_matrix,
 )
 from srmdrill.subjects.clustering.common.slips import OTHER_LINKAGE, miscounts, shared, wrong_cuts
-from srmdrill.subjects.clustering.kernel.linkage import agglomerate
+from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
+from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.ties import tied_partitions
-from srmdrill.subjects.clustering.kernel.tree import Tree
-from srmdrill.subjects.clustering.working.trees import (
+from srmdrill.subjects.clustering.working.finished_tree import (
     CUT_RULE,
     height_cut_step,
     meeting,

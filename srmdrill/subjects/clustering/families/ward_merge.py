@@ -5,21 +5,21 @@ from fractions import Fraction
 from functools import partial
 
 from srmdrill import kit
+from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.common.drawing import grouped
 from srmdrill.subjects.clustering.common.fairness import clear_least
 from srmdrill.subjects.clustering.common.givens import Points
-from srmdrill.subjects.clustering.common.linkage import between
-from srmdrill.subjects.clustering.common.linkage.between import Slip, both, stage_of
-from srmdrill.subjects.clustering.common.linkage.missing import X, hidden_among
-from srmdrill.subjects.clustering.common.settings import story
+from srmdrill.subjects.clustering.common.linkage import cluster_distance
+from srmdrill.subjects.clustering.common.linkage.cluster_distance import Slip, both, stage_of
+from srmdrill.subjects.clustering.common.linkage.hidden_number import X, hidden_among
+from srmdrill.subjects.clustering.common.random_data import grouped
 from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.kernel.kmeans import sum_of_squares
-from srmdrill.subjects.clustering.kernel.linkage import linkage_distance
+from srmdrill.subjects.clustering.kernel.agglomerative import linkage_distance
+from srmdrill.subjects.clustering.kernel.lloyd import sum_of_squares
 from srmdrill.subjects.clustering.kernel.space import Cluster, mean, squared_distance
 from srmdrill.subjects.clustering.working.display import data_block, points_table
 from srmdrill.subjects.clustering.working.distances import rule, sentence, size_weight
-from srmdrill.subjects.clustering.working.kmeans import (
+from srmdrill.subjects.clustering.working.kmeans_steps import (
     WCSS_RULE,
     centroid_line,
     wcss_steps,
@@ -91,7 +91,7 @@ def pose(given: Warded) -> kit.Problem:
     def opening(asked: kit.Asked) -> str:
         wcss = "WCSS is the within-cluster sum of squares." if asked.is_exam else WCSS_RULE
         least = " Ward linkage makes the merge that increases the WCSS least." * (len(clusters) > 2)
-        return f"{given.setting} {between.numbered(data, clusters)} {wcss}{least}".lstrip()
+        return f"{given.setting} {cluster_distance.numbered(data, clusters)} {wcss}{least}".lstrip()
 
     if given.missing:
         return _backward(data, clusters, given.cluster([given.missing], "missing")[0], opening)
@@ -109,14 +109,16 @@ def pose(given: Warded) -> kit.Problem:
         prompt = "Calculate the increase in the WCSS that the next merge causes."
         follow = kit.Follow(("next-cluster",), own_cost)
         parts = [
-            between.next_cluster_part(data, stage, slips[:2]),
-            between.next_height_part("increase", prompt, data, "ward", stage, slips, follow=follow),
+            cluster_distance.next_cluster_part(data, stage, slips[:2]),
+            cluster_distance.next_height_part(
+                "increase", prompt, data, "ward", stage, slips, follow=follow
+            ),
         ]
     if given.total:
         parts.append(_total_part(data, stage, before, parts[1]))
 
     def working(asked: kit.Asked) -> Iterator[kit.Step]:
-        step = between.measure_step(data, "ward", clusters)
+        step = cluster_distance.measure_step(data, "ward", clusters)
         lesson = () if asked.is_exam else _lesson(data, stage)
         yield kit.replace(step, method=WARD_COST, work=(*step.work, *lesson))
         if "wcss" in asked:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.dataset import position, say_point
 from srmdrill.subjects.clustering.common.kmeans.clustered import Clustered, draw_clustered
-from srmdrill.subjects.clustering.common.kmeans.missing import (
+from srmdrill.subjects.clustering.common.kmeans.hidden_point import (
     RECOVERY_MISTAKES,
     others,
     recovery_part,
@@ -22,10 +22,10 @@ from srmdrill.subjects.clustering.common.kmeans.sums import (
     squares_about,
     wcss_mistakes,
 )
-from srmdrill.subjects.clustering.kernel.kmeans import sum_of_squares, wcss
+from srmdrill.subjects.clustering.kernel.lloyd import sum_of_squares, wcss
 from srmdrill.subjects.clustering.kernel.space import Cluster, mean
 from srmdrill.subjects.clustering.working.display import plot, points_table
-from srmdrill.subjects.clustering.working.kmeans import centroids_step, wcss_rule, wcss_steps
+from srmdrill.subjects.clustering.working.kmeans_steps import centroids_step, wcss_rule, wcss_steps
 
 MISTAKES = {
     **WCSS_MISTAKES,

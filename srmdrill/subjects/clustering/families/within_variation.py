@@ -7,7 +7,7 @@ from itertools import combinations
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.kmeans.clustered import Clustered, draw_clustered
-from srmdrill.subjects.clustering.common.kmeans.missing import others
+from srmdrill.subjects.clustering.common.kmeans.hidden_point import others
 from srmdrill.subjects.clustering.common.kmeans.sums import (
     MANHATTAN,
     WCSS_MISTAKES,
@@ -19,10 +19,10 @@ from srmdrill.subjects.clustering.common.kmeans.sums import (
     stands_out,
 )
 from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.kernel.kmeans import pairwise_variation, sum_of_squares, wcss
+from srmdrill.subjects.clustering.kernel.lloyd import pairwise_variation, sum_of_squares, wcss
 from srmdrill.subjects.clustering.kernel.space import Cluster, manhattan, mean, squared_distance
 from srmdrill.subjects.clustering.working.display import plot, points_table, triangle
-from srmdrill.subjects.clustering.working.kmeans import centroid_line, squares_line, sum_line
+from srmdrill.subjects.clustering.working.kmeans_steps import centroid_line, squares_line, sum_line
 
 VARIATION = r"W = \frac{1}{n} \sum_i \sum_j \lVert x_i - x_j \rVert^2"
 MISTAKES = {

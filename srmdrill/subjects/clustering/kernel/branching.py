@@ -7,11 +7,11 @@ from itertools import chain, product, starmap
 from operator import add, truediv
 
 from srmdrill.subjects.clustering.kernel.forest import Forest, Pair
+from srmdrill.subjects.clustering.kernel.merge_tree import CLOSE
 from srmdrill.subjects.clustering.kernel.outcomes import Budget, Exhausted, leaves
 from srmdrill.subjects.clustering.kernel.points import Center, Grouping
 from srmdrill.subjects.clustering.kernel.rules import Linkage
 from srmdrill.subjects.clustering.kernel.surds import Real
-from srmdrill.subjects.clustering.kernel.tree import CLOSE
 
 # Work is counted in clusters handled: a merge handles each once, and has an overhead.
 _TIE_WORK = 1_200_000

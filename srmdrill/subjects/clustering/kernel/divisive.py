@@ -13,12 +13,16 @@ from srmdrill.subjects.clustering.kernel.graph import (
     spanning_tree,
     tied_graph_partitions,
 )
+from srmdrill.subjects.clustering.kernel.merge_tree import Merge, Tree
 from srmdrill.subjects.clustering.kernel.outcomes import Budget, Outcomes, collect, leaves
 from srmdrill.subjects.clustering.kernel.points import Cluster, Grouping
 from srmdrill.subjects.clustering.kernel.space import Space
-from srmdrill.subjects.clustering.kernel.splitting import ClusterSums, Splintering, average_distance
+from srmdrill.subjects.clustering.kernel.splintering import (
+    ClusterSums,
+    Splintering,
+    average_distance,
+)
 from srmdrill.subjects.clustering.kernel.surds import Real, Surd
-from srmdrill.subjects.clustering.kernel.tree import Merge, Tree
 
 __all__ = [
     "Edge",

@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from srmdrill.subjects.clustering.kernel.merge_tree import Merge
 from srmdrill.subjects.clustering.kernel.points import Cluster, Grouping
 from srmdrill.subjects.clustering.kernel.rules import Update
-from srmdrill.subjects.clustering.kernel.tree import Merge
 
 if TYPE_CHECKING:
     from srmdrill.subjects.clustering.kernel.bulk import KeyArray

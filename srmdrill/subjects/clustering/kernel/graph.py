@@ -9,11 +9,11 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from srmdrill.errors import InputError
-from srmdrill.subjects.clustering.kernel.kmeans import assignment_of, grouping_of
+from srmdrill.subjects.clustering.kernel.lloyd import assignment_of, grouping_of
+from srmdrill.subjects.clustering.kernel.merge_tree import Merge, Tree
 from srmdrill.subjects.clustering.kernel.outcomes import Budget, Outcomes, collect
 from srmdrill.subjects.clustering.kernel.points import Cluster, Grouping
 from srmdrill.subjects.clustering.kernel.surds import Real, surd
-from srmdrill.subjects.clustering.kernel.tree import Merge, Tree
 
 Link: TypeAlias = tuple[int, int]
 

@@ -9,11 +9,11 @@ from functools import partial
 from typing import Any, Literal, TypeAlias
 
 from srmdrill.errors import InputError
+from srmdrill.subjects.clustering.kernel.merge_tree import BRIEF_BITS, BRIEF_ROOTS, CLOSE, Merge
 from srmdrill.subjects.clustering.kernel.outcomes import Budget
 from srmdrill.subjects.clustering.kernel.points import Cluster, Lattice
 from srmdrill.subjects.clustering.kernel.space import Matrix, Space
 from srmdrill.subjects.clustering.kernel.surds import Surd, sqrt, surd, total
-from srmdrill.subjects.clustering.kernel.tree import BRIEF_BITS, BRIEF_ROOTS, CLOSE, Merge
 
 Linkage: TypeAlias = Literal["single", "complete", "average", "centroid", "ward"]
 # Two rules that students use by mistake: the average of averages, and unweighted midpoints.

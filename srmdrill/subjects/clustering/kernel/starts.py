@@ -3,7 +3,7 @@
 import numpy as np
 
 from srmdrill.subjects.clustering.kernel.bulk import Array
-from srmdrill.subjects.clustering.kernel.kmeans import Assignment, assignment_of, grouping_of
+from srmdrill.subjects.clustering.kernel.lloyd import Assignment, assignment_of, grouping_of
 from srmdrill.subjects.clustering.kernel.points import Lattice
 
 _MOST_STARTS = 100

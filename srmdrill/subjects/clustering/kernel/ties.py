@@ -6,16 +6,16 @@ import math
 from collections.abc import Iterator
 from itertools import accumulate
 
+from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
 from srmdrill.subjects.clustering.kernel.branching import TieSearch
 from srmdrill.subjects.clustering.kernel.forest import Forest
 from srmdrill.subjects.clustering.kernel.graph import Link, tied_single_partitions
-from srmdrill.subjects.clustering.kernel.linkage import agglomerate
+from srmdrill.subjects.clustering.kernel.merge_tree import CLOSE, Merge, Tree
 from srmdrill.subjects.clustering.kernel.outcomes import MOST_OUTCOMES, Outcomes, collect
 from srmdrill.subjects.clustering.kernel.points import Grouping
 from srmdrill.subjects.clustering.kernel.rules import Linkage, extreme_pair, update_for
 from srmdrill.subjects.clustering.kernel.space import Space
 from srmdrill.subjects.clustering.kernel.surds import Real
-from srmdrill.subjects.clustering.kernel.tree import CLOSE, Merge, Tree
 
 __all__ = ["MOST_OUTCOMES", "Outcomes", "tied_partitions", "tied_trees"]
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from srmdrill import limits
 from srmdrill.errors import InputError
 from srmdrill.files.table_input import FileRow, FileTable, read_table
-from srmdrill.subjects.clustering.solving.values import has_number
+from srmdrill.subjects.clustering.solving.cell_numbers import has_number
 
 _WORD = re.compile(r'"[^"]*"|\S+')
 _RULED = re.compile(r":?[-=+]{3,}:?|```\w*|")

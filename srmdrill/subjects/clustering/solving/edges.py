@@ -8,10 +8,10 @@ from srmdrill.errors import InputError
 from srmdrill.files.table_input import FileRow, FileTable
 from srmdrill.numbers.typed import quoted
 from srmdrill.subjects.clustering.kernel.graph import Edge
+from srmdrill.subjects.clustering.solving.cell_numbers import NumericCells
 from srmdrill.subjects.clustering.solving.cells import check_size, is_total, without
 from srmdrill.subjects.clustering.solving.layout import find_layout
 from srmdrill.subjects.clustering.solving.source import Hints, Source
-from srmdrill.subjects.clustering.solving.values import NumericCells
 
 _ROLES = (
     "from|source|start|origin",

@@ -14,10 +14,10 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from srmdrill.files.table_input import FileRow, FileTable
+from srmdrill.subjects.clustering.solving.cell_numbers import has_number, is_number
 from srmdrill.subjects.clustering.solving.cells import is_total
 from srmdrill.subjects.clustering.solving.layout import count_up
 from srmdrill.subjects.clustering.solving.source import Hints
-from srmdrill.subjects.clustering.solving.values import has_number, is_number
 
 Shape: TypeAlias = Literal["square", "hollow", "lower", "upper"]  # hollow: a blank diagonal
 

@@ -12,8 +12,8 @@ from msgspec import Struct
 
 from srmdrill.errors import InputError
 from srmdrill.files.table_input import FileRow, FileTable, cell_fault
+from srmdrill.subjects.clustering.solving.cell_numbers import has_number, is_missing, is_number
 from srmdrill.subjects.clustering.solving.cells import without
-from srmdrill.subjects.clustering.solving.values import has_number, is_missing, is_number
 
 # Headings of labels: in any column; in the first; and in the first, unless it is a measurement.
 IDENTIFIER = re.compile(

@@ -11,10 +11,10 @@ from srmdrill.document import counted
 from srmdrill.errors import InputError
 from srmdrill.files.table_input import FileRow, FileTable
 from srmdrill.numbers.typed import quoted
+from srmdrill.subjects.clustering.solving.cell_numbers import NumericCells
 from srmdrill.subjects.clustering.solving.cells import check_size, without
 from srmdrill.subjects.clustering.solving.grid import GAPS, Grid, grids, is_zero
 from srmdrill.subjects.clustering.solving.source import Hints, Source
-from srmdrill.subjects.clustering.solving.values import NumericCells
 
 Matrix: TypeAlias = Sequence[tuple[int, ...]]
 Fault: TypeAlias = Callable[[int, int, str], InputError]

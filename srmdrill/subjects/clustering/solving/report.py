@@ -26,6 +26,7 @@ from srmdrill.errors import InputError
 from srmdrill.files.csv_output import csv_bytes
 from srmdrill.problems.problem import Step, steps_blocks
 from srmdrill.subjects.clustering.common.dataset import Dataset
+from srmdrill.subjects.clustering.kernel.merge_tree import longest_bits
 from srmdrill.subjects.clustering.kernel.outcomes import Outcomes
 from srmdrill.subjects.clustering.kernel.space import (
     ConstantColumn,
@@ -46,7 +47,6 @@ from srmdrill.subjects.clustering.kernel.surds import (
     sqrt,
     surd,
 )
-from srmdrill.subjects.clustering.kernel.tree import longest_bits
 from srmdrill.subjects.clustering.solving.source import Source
 from srmdrill.subjects.clustering.working.display import data_block
 

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from srmdrill.errors import InputError
-from srmdrill.subjects.clustering.kernel.linkage import Linkage
+from srmdrill.subjects.clustering.kernel.agglomerative import Linkage
 from srmdrill.subjects.clustering.kernel.space import Metric
-from srmdrill.subjects.clustering.solving import options
-from srmdrill.subjects.clustering.solving.reading import read_source
+from srmdrill.subjects.clustering.solving import option_values
+from srmdrill.subjects.clustering.solving.data_file import read_source
 from srmdrill.subjects.clustering.solving.report import Solution
 from srmdrill.subjects.clustering.solving.source import Hints, Kind
 
@@ -30,7 +30,7 @@ def tree(
     height: str | None,
 ) -> Solution:
     """With no linkage, the tree is built from the top down."""
-    from srmdrill.subjects.clustering.solving import hierarchy  # which k-means does without
+    from srmdrill.subjects.clustering.solving import tree_solution  # which k-means does without
 
     if hints.kind in ("matrix", "graph") and (
         metric != "euclidean" or standardize or hints.columns
@@ -41,14 +41,14 @@ def tree(
         )
     if k is not None and height is not None:
         raise InputError("Give --k or --height, not both.")
-    cut = hierarchy.WantedCut(k, None if height is None else options.read_height(height))
+    cut = tree_solution.WantedCut(k, None if height is None else option_values.read_height(height))
     source = read_source(path, hints)
     with _naming(path):
         if linkage:
-            return hierarchy.solve_hierarchical(source, linkage, metric, standardize, cut)
+            return tree_solution.solve_hierarchical(source, linkage, metric, standardize, cut)
         if hints.kind == "graph":
-            return hierarchy.solve_graph(source, cut)
-        return hierarchy.solve_divisive(source, metric, standardize, cut)
+            return tree_solution.solve_graph(source, cut)
+        return tree_solution.solve_divisive(source, metric, standardize, cut)
 
 
 def kmeans(
@@ -61,7 +61,7 @@ def kmeans(
     centers: str | None,
     iterations: int | None,
 ) -> Solution:
-    from srmdrill.subjects.clustering.solving.kmeans import Start, solve_best, solve_from
+    from srmdrill.subjects.clustering.solving.kmeans_solution import Start, solve_best, solve_from
 
     starts = (assignment is not None) + (centers is not None)
     if starts > 1 or (not starts and k is None):
@@ -73,8 +73,8 @@ def kmeans(
         with _naming(path):
             return solve_best(source, k, standardize)
     start = Start(
-        None if assignment is None else options.read_assignment(assignment),
-        None if centers is None else options.read_centers(centers, source),
+        None if assignment is None else option_values.read_assignment(assignment),
+        None if centers is None else option_values.read_centers(centers, source),
         iterations,
     )
     if k not in (None, start.k):

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.kernel.linkage import Linkage
+from srmdrill.subjects.clustering.kernel.agglomerative import Linkage
+from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.space import Cluster, mean
-from srmdrill.subjects.clustering.kernel.tree import Tree
 from srmdrill.subjects.clustering.working.display import triangle
 from srmdrill.subjects.clustering.working.distances import distances_step, linkage_line, rule
+from srmdrill.subjects.clustering.working.finished_tree import shown_height
 from srmdrill.subjects.clustering.working.stages import Stage, stages_of, union
-from srmdrill.subjects.clustering.working.trees import shown_height
 
 WARD_NOTE = kit.aside(
     *kit.prose(

@@ -5,9 +5,9 @@ from itertools import combinations
 from typing import TypeAlias
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.kernel.linkage import Linkage, linkage_distance
+from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, linkage_distance
+from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.space import Cluster, Distance, Space
-from srmdrill.subjects.clustering.kernel.tree import Tree
 
 Pair: TypeAlias = tuple[Cluster, Cluster]
 

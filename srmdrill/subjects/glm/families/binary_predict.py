@@ -4,9 +4,9 @@ from fractions import Fraction
 from typing import get_args
 
 from srmdrill import kit
+from srmdrill.subjects.glm.glm_settings import draw_event
 from srmdrill.subjects.glm.links import LINKS, BinaryLink
 from srmdrill.subjects.glm.models import PREDICTOR_MISTAKES, FittedCase, LinearPredictor
-from srmdrill.subjects.glm.settings import draw_event
 
 NAMES: tuple[BinaryLink, ...] = get_args(BinaryLink)
 MISTAKES = {

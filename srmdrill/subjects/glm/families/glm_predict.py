@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from srmdrill import kit
+from srmdrill.subjects.glm.glm_settings import draw_mean
 from srmdrill.subjects.glm.links import LINKS, VARIANCE_FUNCTIONS, Distribution, LinkName
 from srmdrill.subjects.glm.models import (
     PREDICTOR_MISTAKES,
@@ -11,7 +12,6 @@ from srmdrill.subjects.glm.models import (
     padded,
     plausible,
 )
-from srmdrill.subjects.glm.settings import draw_mean
 
 CELLS = ("00", "10", "01", "11")
 MISTAKES = {

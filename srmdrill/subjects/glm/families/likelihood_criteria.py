@@ -4,9 +4,9 @@ import math
 from itertools import accumulate
 
 from srmdrill import kit
+from srmdrill.subjects.glm.glm_settings import EVENTS
 from srmdrill.subjects.glm.measures import MODELS, Criteria, Form, choosing, explaining
 from srmdrill.subjects.glm.models import plausible
-from srmdrill.subjects.glm.settings import EVENTS
 
 FORMS: kit.Forms[Form] = {
     "easy": ["criteria"],

@@ -3,9 +3,9 @@
 import math
 
 from srmdrill import kit
+from srmdrill.subjects.glm.glm_settings import EVENTS
 from srmdrill.subjects.glm.levels import LEVEL_MISTAKES, LEVELS, clear_range, comparing, least_level
 from srmdrill.subjects.glm.nested import Form, Nested, deviance_output, grouped_fits, model_table
-from srmdrill.subjects.glm.settings import EVENTS
 
 FORMS: kit.Forms[Form] = {
     "easy": ["likelihoods"],

@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from srmdrill import kit
+from srmdrill.subjects.glm.glm_settings import EVENTS
 from srmdrill.subjects.glm.models import UNITS
-from srmdrill.subjects.glm.settings import EVENTS
 
 MISTAKES = {
     "ratio-of-probabilities": r"compared probabilities. The odds are $\pi/(1 - \pi)$.",

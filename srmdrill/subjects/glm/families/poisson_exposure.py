@@ -4,8 +4,8 @@ import math
 from fractions import Fraction
 
 from srmdrill import kit
+from srmdrill.subjects.glm.glm_settings import draw_mean
 from srmdrill.subjects.glm.models import PREDICTOR_MISTAKES, FittedCase, LinearPredictor, plausible
-from srmdrill.subjects.glm.settings import draw_mean
 
 MISTAKES = {
     "mean-of-rates": "averaged the groups' rates. Divide the total count by the total exposure.",

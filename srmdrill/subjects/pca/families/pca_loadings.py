@@ -4,9 +4,9 @@ from operator import mul
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.pca import loadings, rivals
+from srmdrill.subjects.pca import loadings, rival_loadings
 from srmdrill.subjects.pca.loadings import Vectors
-from srmdrill.subjects.pca.settings import setting
+from srmdrill.subjects.pca.pca_settings import setting
 
 Form = Literal["first", "second", "both", "programs", "candidates"]
 FORMS: kit.Forms[Form] = {
@@ -20,7 +20,7 @@ MISTAKES = {
     "not-subtracted": "worked from the known squares' sum. Take that sum from 1 first.",
     "wrong-sign": "had the wrong sign. Length gives only a loading's size, so check its sign.",
     "not-divided": "stopped at the product of two loadings. Divide by the known one.",
-    **rivals.MISTAKES,
+    **rival_loadings.MISTAKES,
 }
 
 
@@ -68,9 +68,9 @@ def pose(given: Loadings) -> kit.Problem:
         len(sizes) == 1 and len(given.vectors) < 6, "vectors", "must be up to 5 of one size"
     )
     if given.form == "programs":
-        return rivals.match(given.setting, given.vectors)
+        return rival_loadings.match(given.setting, given.vectors)
     if given.form == "candidates":
-        return rivals.screen(given.setting, given.loadings[0], given.vectors)
+        return rival_loadings.screen(given.setting, given.loadings[0], given.vectors)
     return _fill(given)
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 from srmdrill import kit
 from srmdrill.subjects.pca import loadings
 from srmdrill.subjects.pca.loadings import Vectors
-from srmdrill.subjects.pca.settings import setting
+from srmdrill.subjects.pca.pca_settings import setting
 
 Form = Literal["score", "rebuild", "missing"]
 FORMS: kit.Forms[Form] = {"easy": ["score"], "exam": ["score", "rebuild"], "hard": ["missing"]}

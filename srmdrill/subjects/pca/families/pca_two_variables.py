@@ -6,7 +6,7 @@ from statistics import correlation
 
 from srmdrill import kit
 from srmdrill.subjects.pca.pairs import Form, TwoVariables, ellipse
-from srmdrill.subjects.pca.settings import setting
+from srmdrill.subjects.pca.pca_settings import setting
 
 FORMS: kit.Forms[Form] = {
     "easy": ["told"],

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.pca.settings import setting
+from srmdrill.subjects.pca.pca_settings import setting
 from srmdrill.subjects.pca.spectra import Spectrum, draw_variances
 
 Form = Literal["table", "output", "scores", "scree", "lost"]

@@ -9,7 +9,7 @@ from typing import Literal
 
 from srmdrill import kit
 from srmdrill.subjects.pca.biplots import CASES, Biplot, draw_biplots
-from srmdrill.subjects.pca.settings import setting
+from srmdrill.subjects.pca.pca_settings import setting
 
 Form = Literal["correlation", "case", "scaling"]
 FORMS: kit.Forms[Form] = {"easy": ["correlation"], "exam": ["case"], "hard": ["scaling"]}

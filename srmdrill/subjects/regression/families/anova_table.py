@@ -6,7 +6,7 @@ from statistics import correlation
 from srmdrill import kit
 from srmdrill.subjects.regression import inference
 from srmdrill.subjects.regression.inference import error_df, needed
-from srmdrill.subjects.regression.settings import study
+from srmdrill.subjects.regression.regression_settings import study
 
 FORMS = {"easy": ["fitted"], "exam": ["s", "adjusted"], "hard": ["total", "size"]}
 MISTAKES = {

@@ -5,7 +5,7 @@ from fractions import Fraction
 from srmdrill import kit
 from srmdrill.subjects.regression import inference
 from srmdrill.subjects.regression.inference import multiplier, needed, percent
-from srmdrill.subjects.regression.settings import study
+from srmdrill.subjects.regression.regression_settings import study
 
 FORMS = {"easy": ["error"], "exam": ["sxx", "s_x"], "hard": ["new-level", "new-level", "level"]}
 TITLE = "An interval for a coefficient"

@@ -6,7 +6,7 @@ from typing import Literal
 
 from srmdrill import kit
 from srmdrill.subjects.regression.inference import aligned
-from srmdrill.subjects.regression.settings import study
+from srmdrill.subjects.regression.regression_settings import study
 
 Form = Literal["mean", "difference", "new-base"]
 FORMS: kit.Forms[Form] = {

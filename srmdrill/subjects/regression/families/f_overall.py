@@ -5,7 +5,7 @@ from fractions import Fraction
 from srmdrill import kit
 from srmdrill.subjects.regression import inference
 from srmdrill.subjects.regression.inference import needed
-from srmdrill.subjects.regression.settings import study
+from srmdrill.subjects.regression.regression_settings import study
 
 FORMS = {"easy": ["sums"], "exam": ["r-squared"], "hard": ["f", "t"]}
 MISTAKES = {

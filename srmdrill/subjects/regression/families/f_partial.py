@@ -7,7 +7,7 @@ from typing import Literal
 from srmdrill import kit
 from srmdrill.subjects.regression import inference
 from srmdrill.subjects.regression.inference import VERDICTS, needed
-from srmdrill.subjects.regression.settings import study
+from srmdrill.subjects.regression.regression_settings import study
 
 FORMS = {"easy": ["sums"], "exam": ["r-squared", "factor"], "hard": ["backward"]}
 MISTAKES = {

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.regression.settings import study
+from srmdrill.subjects.regression.regression_settings import study
 
 Form = Literal["mean", "test", "slope"]
 FORMS: kit.Forms[Form] = {"easy": ["mean"], "exam": ["test"], "hard": ["slope"]}

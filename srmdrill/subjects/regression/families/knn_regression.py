@@ -8,7 +8,7 @@ from statistics import fmean, linear_regression, stdev
 
 from srmdrill import kit
 from srmdrill.subjects.regression.neighbors import Neighbors, nearest
-from srmdrill.subjects.regression.settings import setting, study
+from srmdrill.subjects.regression.regression_settings import setting, study
 
 MISTAKES = {
     "nearest-only": "used the nearest point alone. Average all $K$ of them.",

@@ -6,7 +6,7 @@ from typing import Literal
 
 from srmdrill import kit
 from srmdrill.subjects.regression.influence import model, numbered
-from srmdrill.subjects.regression.settings import setting, study
+from srmdrill.subjects.regression.regression_settings import setting, study
 
 Form = Literal["points", "moments", "high", "missing"]
 FORMS: kit.Forms[Form] = {"easy": ["points"], "exam": ["moments", "high"], "hard": ["missing"]}

@@ -5,7 +5,7 @@ from typing import Literal
 
 from srmdrill import kit
 from srmdrill.subjects.regression.influence import model
-from srmdrill.subjects.regression.settings import study
+from srmdrill.subjects.regression.regression_settings import study
 
 Form = Literal["ratio", "correlations", "find-ratio"]
 FORMS: kit.Forms[Form] = {

@@ -5,7 +5,7 @@ from operator import mul
 
 from srmdrill import kit
 from srmdrill.subjects.regression.reductions import Form, Reduction
-from srmdrill.subjects.regression.settings import study
+from srmdrill.subjects.regression.regression_settings import study
 
 FORMS: kit.Forms[Form] = {
     "easy": ["slope"],

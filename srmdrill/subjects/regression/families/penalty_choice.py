@@ -8,7 +8,7 @@ from typing import Literal
 from srmdrill import kit
 from srmdrill.subjects.regression import paths
 from srmdrill.subjects.regression.paths import Paths
-from srmdrill.subjects.regression.settings import study
+from srmdrill.subjects.regression.regression_settings import study
 
 Form = Literal["budget", "penalty", "tie"]
 FORMS: kit.Forms[Form | None] = {"easy": ["budget"], "exam": ["penalty", None], "hard": ["tie"]}

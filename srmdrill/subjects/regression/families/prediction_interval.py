@@ -5,7 +5,7 @@ from typing import Literal
 
 from srmdrill import kit
 from srmdrill.subjects.regression import inference
-from srmdrill.subjects.regression.settings import setting
+from srmdrill.subjects.regression.regression_settings import setting
 
 Form = Literal["interval", "width", "from-other"]
 FORMS: kit.Forms[Form] = {

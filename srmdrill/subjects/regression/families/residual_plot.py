@@ -7,7 +7,7 @@ from typing import get_args
 from srmdrill import kit
 from srmdrill.subjects.regression import faults
 from srmdrill.subjects.regression.faults import Fault, Shape
-from srmdrill.subjects.regression.settings import study
+from srmdrill.subjects.regression.regression_settings import study
 
 MISTAKES = {
     "curve-or-spread": "mixed up a curve and uneven spread.",

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.regression.settings import setting, study
+from srmdrill.subjects.regression.regression_settings import setting, study
 
 Form = Literal["estimate", "penalty", "zero"]
 FORMS: kit.Forms[Form] = {"easy": ["estimate"], "exam": ["estimate"], "hard": ["penalty", "zero"]}

@@ -6,7 +6,7 @@ from statistics import correlation, linear_regression, stdev
 
 from srmdrill import kit
 from srmdrill.subjects.regression.inference import line_opening
-from srmdrill.subjects.regression.settings import setting
+from srmdrill.subjects.regression.regression_settings import setting
 
 TITLE = "A least squares line"
 FORMS = {"easy": ["points"], "exam": ["sums", "moments"], "hard": ["missing"]}

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.regression.settings import study
+from srmdrill.subjects.regression.regression_settings import study
 from srmdrill.subjects.regression.subsets import Model, draw_rss, search, subsets
 
 Method = Literal["best", "forward", "backward"]

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.regression.settings import study
+from srmdrill.subjects.regression.regression_settings import study
 
 Form = Literal["side", "correlation", "error", "find-r-squared", "find-error"]
 FORMS: kit.Forms[Form] = {

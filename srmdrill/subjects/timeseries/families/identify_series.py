@@ -3,7 +3,7 @@
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.timeseries import patterns, significant_lags, unit_root
+from srmdrill.subjects.timeseries import series_kinds, significant_lags, unit_root
 from srmdrill.subjects.timeseries.series import setting
 
 Form = Literal["model", "filter", "lags", "changes", "levels"]
@@ -29,7 +29,7 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Evidence:
     if form == "lags":
         values = significant_lags.draw(chance, answer)
         return Evidence(setting=opening, form=form, series=kit.data(values))
-    return Evidence(form=form, series=kit.data(patterns.draw(chance, answer)))
+    return Evidence(form=form, series=kit.data(series_kinds.draw(chance, answer)))
 
 
 def pose(given: Evidence) -> kit.Problem:
@@ -41,7 +41,7 @@ def pose(given: Evidence) -> kit.Problem:
     kit.require(len(values) >= 20, "series", "must have 20 or more values")
     if given.form == "lags":
         return significant_lags.pose(given.setting, values)
-    return patterns.pose(given.setting, values, given.form)
+    return series_kinds.pose(given.setting, values, given.form)
 
 
 FAMILY = kit.Family(
@@ -50,7 +50,7 @@ FAMILY = kit.Family(
     given=Evidence,
     draw=draw,
     pose=pose,
-    mistakes=patterns.MISTAKES | significant_lags.MISTAKES | unit_root.MISTAKES,
+    mistakes=series_kinds.MISTAKES | significant_lags.MISTAKES | unit_root.MISTAKES,
     formulas={
         "Dickey–Fuller regression": r"y_t - y_{t-1} = \beta_0 + (\phi - 1) y_{t-1} + \beta_1 t"
         r" + \varepsilon_t",

@@ -9,6 +9,7 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 
 from srmdrill.errors import InputError
 from srmdrill.subjects.clustering.kernel import divisive
+from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
 from srmdrill.subjects.clustering.kernel.divisive import (
     Edge,
     diana,
@@ -16,7 +17,6 @@ from srmdrill.subjects.clustering.kernel.divisive import (
     spanning_tree,
     splinter,
 )
-from srmdrill.subjects.clustering.kernel.linkage import agglomerate
 from srmdrill.subjects.clustering.kernel.space import Space
 from srmdrill.subjects.clustering.kernel.surds import total
 from tests.subjects.clustering.kernel import naive

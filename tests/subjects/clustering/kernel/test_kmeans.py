@@ -5,8 +5,13 @@ from itertools import product
 import pytest
 
 from srmdrill.errors import InputError
-from srmdrill.subjects.clustering.kernel import kmeans
-from srmdrill.subjects.clustering.kernel.kmeans import grouping_of, lloyd, tied_runs
+from srmdrill.subjects.clustering.kernel.lloyd import (
+    grouping_of,
+    lloyd,
+    pairwise_variation,
+    sum_of_squares,
+    tied_runs,
+)
 from srmdrill.subjects.clustering.kernel.space import standardizing_weights
 from tests.subjects.clustering.kernel import naive
 from tests.subjects.clustering.kernel.naive import grid_points, points_of
@@ -24,11 +29,8 @@ def test_soa_sample_question():
     points = points_of((1, 3), (0, 4), (6, 2), (5, 2), (1, 6))
     run = lloyd(points, assignment=(0, 0, 0, 1, 1), iterations=0)
     assert (run.wcss, run.rounds, run.converged) == (Fraction(116, 3), (), False)
-    assert (
-        kmeans.pairwise_variation(points[:3]) + kmeans.pairwise_variation(points[3:])
-        == 2 * run.wcss
-    )
-    assert kmeans.sum_of_squares(points[3:]) == 16
+    assert pairwise_variation(points[:3]) + pairwise_variation(points[3:]) == 2 * run.wcss
+    assert sum_of_squares(points[3:]) == 16
 
 
 def moved(points, labels, centers):

@@ -7,7 +7,7 @@ from scipy.cluster.hierarchy import linkage as scipy_linkage
 from scipy.stats import zscore
 
 from srmdrill.errors import InputError
-from srmdrill.subjects.clustering.kernel.linkage import agglomerate, linkage_distance
+from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate, linkage_distance
 from srmdrill.subjects.clustering.kernel.space import Space
 from srmdrill.subjects.clustering.kernel.surds import sqrt
 from tests.subjects.clustering.kernel import naive

@@ -6,7 +6,7 @@ import pytest
 from sklearn.datasets import load_iris
 
 from srmdrill.subjects.clustering.kernel import exhaustive
-from srmdrill.subjects.clustering.kernel.kmeans import wcss
+from srmdrill.subjects.clustering.kernel.lloyd import wcss
 from srmdrill.subjects.clustering.kernel.optimum import TooHard, best_of_starts, optimal
 from srmdrill.subjects.clustering.kernel.space import standardizing_weights
 from tests.subjects.clustering.kernel import naive

@@ -4,7 +4,7 @@ import pytest
 
 from srmdrill.errors import InputError
 from srmdrill.subjects.clustering.kernel import branching, forest
-from srmdrill.subjects.clustering.kernel.linkage import agglomerate
+from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
 from srmdrill.subjects.clustering.kernel.space import Space, standardizing_weights
 from srmdrill.subjects.clustering.kernel.ties import tied_partitions, tied_trees
 from tests.subjects.clustering.kernel import naive

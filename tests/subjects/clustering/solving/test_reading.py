@@ -8,9 +8,9 @@ import openpyxl
 import pytest
 
 from srmdrill.errors import InputError
-from srmdrill.subjects.clustering.solving.reading import read_source
+from srmdrill.subjects.clustering.solving.cell_numbers import read_number
+from srmdrill.subjects.clustering.solving.data_file import read_source
 from srmdrill.subjects.clustering.solving.source import Hints
-from srmdrill.subjects.clustering.solving.values import read_number
 
 pytestmark = pytest.mark.usefixtures("folder")
 

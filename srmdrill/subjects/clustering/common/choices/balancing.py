@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.givens import Points
 from srmdrill.subjects.clustering.working.display import data_block
-from srmdrill.subjects.clustering.working.trees import with_lesson
+from srmdrill.subjects.clustering.working.finished_tree import with_lesson
 
 TITLE = "Scaling the features"
 LESSON = "The feature with the widest spread dominates a distance, so the units matter."

@@ -6,7 +6,7 @@ from math import pi
 from typing import NamedTuple
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.drawing import as_points
+from srmdrill.subjects.clustering.common.random_data import as_points
 from srmdrill.subjects.clustering.kernel.space import Point
 
 

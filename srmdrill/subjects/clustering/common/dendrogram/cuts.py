@@ -6,10 +6,10 @@ from srmdrill import kit
 from srmdrill.subjects.clustering.common.agglomerated import slipped_trees
 from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.slips import PAIRWISE_LINKAGES, shared
-from srmdrill.subjects.clustering.kernel.linkage import Linkage, agglomerate
+from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate
+from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.space import Space, squared_distance
 from srmdrill.subjects.clustering.kernel.ties import tied_partitions
-from srmdrill.subjects.clustering.kernel.tree import Tree
 
 MEASURING_SLIPS = shared("used-manhattan", "used-euclidean", "squared")
 

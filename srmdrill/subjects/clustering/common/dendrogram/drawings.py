@@ -9,10 +9,10 @@ from typing import TypeAlias
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.givens import Labelled
-from srmdrill.subjects.clustering.kernel.linkage import agglomerate
+from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
+from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.space import Space
-from srmdrill.subjects.clustering.kernel.tree import Tree
-from srmdrill.subjects.clustering.working.trees import dendrogram, meeting
+from srmdrill.subjects.clustering.working.finished_tree import dendrogram, meeting
 
 Fusions: TypeAlias = dict[tuple[str, str], Fraction]
 

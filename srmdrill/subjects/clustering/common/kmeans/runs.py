@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from srmdrill import kit
+from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.common.drawing import label_groups, scattered
 from srmdrill.subjects.clustering.common.fairness import MARGIN
 from srmdrill.subjects.clustering.common.givens import Points
 from srmdrill.subjects.clustering.common.kmeans.sums import least_at
-from srmdrill.subjects.clustering.common.settings import story
-from srmdrill.subjects.clustering.kernel.kmeans import (
+from srmdrill.subjects.clustering.common.random_data import label_groups, scattered
+from srmdrill.subjects.clustering.kernel.lloyd import (
     Assignment,
     Run,
     assignment_of,
@@ -20,7 +20,7 @@ from srmdrill.subjects.clustering.kernel.kmeans import (
 )
 from srmdrill.subjects.clustering.kernel.space import Point, manhattan
 from srmdrill.subjects.clustering.working.display import data_block
-from srmdrill.subjects.clustering.working.kmeans import LLOYD_RULE, centroid_symbol
+from srmdrill.subjects.clustering.working.kmeans_steps import LLOYD_RULE, centroid_symbol
 
 
 class Started(Points, frozen=True, kw_only=True):

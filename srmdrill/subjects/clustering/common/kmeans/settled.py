@@ -5,14 +5,14 @@ from string import ascii_uppercase
 from typing import Any
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.drawing import as_points, label_groups
-from srmdrill.subjects.clustering.common.kmeans.missing import others
+from srmdrill.subjects.clustering.common.cluster_settings import story
+from srmdrill.subjects.clustering.common.kmeans.hidden_point import others
 from srmdrill.subjects.clustering.common.kmeans.runs import Started
 from srmdrill.subjects.clustering.common.kmeans.sums import diagnosed
-from srmdrill.subjects.clustering.common.settings import story
+from srmdrill.subjects.clustering.common.random_data import as_points, label_groups
 from srmdrill.subjects.clustering.kernel.space import mean
 from srmdrill.subjects.clustering.working.display import points_table
-from srmdrill.subjects.clustering.working.kmeans import centroid_line, centroid_symbol
+from srmdrill.subjects.clustering.working.kmeans_steps import centroid_line, centroid_symbol
 
 LIMIT_MISTAKES = {
     "fixed-centroid": "forgot that a centroid moves with each of its observations",

@@ -15,12 +15,12 @@ from srmdrill.subjects.clustering.common.kmeans.sums import (
     wcss_mistakes,
     wcss_of_partition,
 )
-from srmdrill.subjects.clustering.kernel.kmeans import sum_of_squares, wcss
+from srmdrill.subjects.clustering.kernel.lloyd import sum_of_squares, wcss
 from srmdrill.subjects.clustering.kernel.optimum import optimal
 from srmdrill.subjects.clustering.kernel.points import Lattice
 from srmdrill.subjects.clustering.kernel.space import Cluster, Point, mean
 from srmdrill.subjects.clustering.working.display import plot
-from srmdrill.subjects.clustering.working.kmeans import centroid_lines, squares_line, sum_line
+from srmdrill.subjects.clustering.working.kmeans_steps import centroid_lines, squares_line, sum_line
 
 Split: TypeAlias = tuple[Cluster, ...]  # from the lowest values to the highest
 Rival: TypeAlias = tuple[str, Split, str]  # a mistake's code, its split, and what that split does

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.dataset import Dataset, position, say_point
 from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.kernel.kmeans import sum_of_squares, wcss
+from srmdrill.subjects.clustering.kernel.lloyd import sum_of_squares, wcss
 from srmdrill.subjects.clustering.kernel.space import (
     Cluster,
     Point,

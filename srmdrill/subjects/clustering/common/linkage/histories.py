@@ -5,12 +5,12 @@ from fractions import Fraction
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.common.linkage.between import metric_note, other_metric
+from srmdrill.subjects.clustering.common.linkage.cluster_distance import metric_note, other_metric
 from srmdrill.subjects.clustering.common.slips import PAIRWISE_LINKAGES, squared_height
-from srmdrill.subjects.clustering.kernel.linkage import Linkage, agglomerate
+from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate
+from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.space import Cluster, Distance
 from srmdrill.subjects.clustering.kernel.ties import tied_trees
-from srmdrill.subjects.clustering.kernel.tree import Tree
 from srmdrill.subjects.clustering.working.display import data_block
 from srmdrill.subjects.clustering.working.distances import (
     convention,
@@ -20,9 +20,9 @@ from srmdrill.subjects.clustering.working.distances import (
     rule,
     sentence,
 )
+from srmdrill.subjects.clustering.working.finished_tree import dendrogram, meeting
 from srmdrill.subjects.clustering.working.merging import fusion
 from srmdrill.subjects.clustering.working.stages import stages_of
-from srmdrill.subjects.clustering.working.trees import dendrogram, meeting
 
 
 def every_tree(data: Dataset, linkage: Linkage) -> tuple[Tree, ...]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.drawing import (
+from srmdrill.subjects.clustering.common.cluster_settings import story
+from srmdrill.subjects.clustering.common.random_data import (
     Located,
     Observed,
     as_points,
@@ -11,7 +12,6 @@ from srmdrill.subjects.clustering.common.drawing import (
     label_groups,
     scattered,
 )
-from srmdrill.subjects.clustering.common.settings import story
 from srmdrill.subjects.clustering.kernel.space import Cluster, Point
 
 

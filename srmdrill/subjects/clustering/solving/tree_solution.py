@@ -21,17 +21,17 @@ from srmdrill.document.values import say, shown
 from srmdrill.problems.problem import Step
 from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.kernel import divisive
-from srmdrill.subjects.clustering.kernel.kmeans import assignment_of
-from srmdrill.subjects.clustering.kernel.linkage import Linkage, agglomerate
+from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate
+from srmdrill.subjects.clustering.kernel.lloyd import assignment_of
+from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.outcomes import Outcomes
 from srmdrill.subjects.clustering.kernel.space import Cluster, Grouping, Metric
 from srmdrill.subjects.clustering.kernel.surds import Real
 from srmdrill.subjects.clustering.kernel.ties import tied_partitions
-from srmdrill.subjects.clustering.kernel.tree import Tree
 from srmdrill.subjects.clustering.solving import report
 from srmdrill.subjects.clustering.solving.source import Source
-from srmdrill.subjects.clustering.working import distances, trees
-from srmdrill.subjects.clustering.working import divisive as top_down
+from srmdrill.subjects.clustering.working import distances, finished_tree
+from srmdrill.subjects.clustering.working import divisive_steps as top_down
 from srmdrill.subjects.clustering.working.display import data_block
 from srmdrill.subjects.clustering.working.merging import WARD_NOTE, merge_steps
 
@@ -164,18 +164,20 @@ def _steps(
     how = "Join each pair of clusters with a bar at its height."
     line: Real | float | None = cut.height
     if cut.height is not None:
-        how += f" {trees.CUT_RULE}"
+        how += f" {finished_tree.CUT_RULE}"
     elif cut.k is not None:
-        line = trees.height_between(tree, cut.k)
+        line = finished_tree.height_between(tree, cut.k)
         done = (
             counted(cut.k - 1, "split") if method.top_down else counted(tree.size - cut.k, "merge")
         )
         how += f" Stopping after {done} gives {counted(cut.k, 'cluster')}."
-    picture: Block = trees.dendrogram(data.labels, tree, cut=line, heights=workable)
+    picture: Block = finished_tree.dendrogram(data.labels, tree, cut=line, heights=workable)
     if workable:
         yield from method.steps()
         history = (
-            _split_table(data, tree) if method.top_down else trees.merge_table(data, tree.merges)
+            _split_table(data, tree)
+            if method.top_down
+            else finished_tree.merge_table(data, tree.merges)
         )
         picture = Beside((history, picture))
     else:

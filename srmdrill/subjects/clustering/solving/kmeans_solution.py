@@ -12,7 +12,7 @@ from srmdrill.document.prose import maths, prose
 from srmdrill.document.values import equals, say
 from srmdrill.problems.problem import Step
 from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.kernel.kmeans import (
+from srmdrill.subjects.clustering.kernel.lloyd import (
     Run,
     assignment_of,
     lloyd,
@@ -33,7 +33,7 @@ from srmdrill.subjects.clustering.kernel.space import (
 from srmdrill.subjects.clustering.kernel.surds import Real
 from srmdrill.subjects.clustering.solving import report
 from srmdrill.subjects.clustering.solving.source import Source
-from srmdrill.subjects.clustering.working import kmeans as working
+from srmdrill.subjects.clustering.working import kmeans_steps as working
 from srmdrill.subjects.clustering.working.display import data_block, plot
 
 _MOST_LISTED_SPLITS = 15

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from srmdrill.cli.options import ForceOption, JsonOption, PaperOption
+from srmdrill.cli.shared_options import ForceOption, JsonOption, PaperOption
 from srmdrill.errors import InputError
 
 if TYPE_CHECKING:

@@ -9,9 +9,9 @@ from srmdrill.errors import InputError
 from srmdrill.files.table_input import FileRow, FileTable, cell_fault
 from srmdrill.numbers.typed import is_date, quoted
 from srmdrill.subjects.clustering.solving import layout
+from srmdrill.subjects.clustering.solving.cell_numbers import NumericCells, is_missing, is_number
 from srmdrill.subjects.clustering.solving.cells import check_size, is_total, without
 from srmdrill.subjects.clustering.solving.source import Hints, Source
-from srmdrill.subjects.clustering.solving.values import NumericCells, is_missing, is_number
 
 _LONGEST_LABEL = 80
 _MEAN = re.compile(r"(?i)mean|average|avg\.?")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from srmdrill.cli.options import ForceOption, PaperOption, TopicOption
+from srmdrill.cli.shared_options import ForceOption, PaperOption, TopicOption
 
 
 def formulas(

@@ -5,7 +5,7 @@ from typing import Any
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.kernel.kmeans import Round, Run, sum_of_squares
+from srmdrill.subjects.clustering.kernel.lloyd import Round, Run, sum_of_squares
 from srmdrill.subjects.clustering.kernel.space import Cluster, Point, mean
 from srmdrill.subjects.clustering.working.distances import squares
 

@@ -7,8 +7,8 @@ from srmdrill.errors import InputError
 from srmdrill.numbers.typed import quoted
 from srmdrill.subjects.clustering.kernel.points import Point
 from srmdrill.subjects.clustering.kernel.surds import Real
+from srmdrill.subjects.clustering.solving.cell_numbers import is_number, read_number
 from srmdrill.subjects.clustering.solving.source import Source
-from srmdrill.subjects.clustering.solving.values import is_number, read_number
 
 
 def read_height(text: str) -> Real:

@@ -8,7 +8,7 @@ from srmdrill import kit
 from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.givens import Distances
 from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.kernel.linkage import linkage_distance
+from srmdrill.subjects.clustering.kernel.agglomerative import linkage_distance
 from srmdrill.subjects.clustering.kernel.space import Cluster, Distance
 from srmdrill.subjects.clustering.working.display import cell, pair_table
 

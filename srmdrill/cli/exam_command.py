@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from srmdrill.cli.options import PaperOption, SyllabusOption, TopicOption
 from srmdrill.cli.prompts import Stopped, command, is_attended, reply_to, show, timed
+from srmdrill.cli.shared_options import PaperOption, SyllabusOption, TopicOption
 from srmdrill.errors import InputError
 from srmdrill.limits import EXAM_MINUTES, EXAM_QUESTIONS
 from srmdrill.practice.days import now
@@ -209,7 +209,7 @@ def _conclude(sitting: "Exam", path: Path | None, paper: "Paper") -> None:
 
 def _offer_review(history: "History", sitting: "Exam") -> None:
     from srmdrill.cli.output import show_blocks
-    from srmdrill.cli.review import go_through
+    from srmdrill.cli.review_command import go_through
     from srmdrill.document import Strong, counted, p
 
     if missed := sum(verdict.score < 1 for (verdict,) in sitting.verdicts()):

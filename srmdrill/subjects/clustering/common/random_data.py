@@ -6,7 +6,7 @@ from itertools import combinations
 from string import ascii_uppercase
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.settings import Story, story
+from srmdrill.subjects.clustering.common.cluster_settings import Story, story
 from srmdrill.subjects.clustering.kernel.space import Point
 
 

@@ -9,7 +9,7 @@ from srmdrill import kit
 from srmdrill.subjects.clustering.common.agglomerated import possible_heights
 from srmdrill.subjects.clustering.common.dataset import Dataset, say_point
 from srmdrill.subjects.clustering.common.slips import OTHER_LINKAGE, PAIRWISE_LINKAGES, shared
-from srmdrill.subjects.clustering.kernel.linkage import Linkage, linkage_distance
+from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, linkage_distance
 from srmdrill.subjects.clustering.kernel.rules import extreme_pair
 from srmdrill.subjects.clustering.kernel.space import Cluster, Space, manhattan, mean
 from srmdrill.subjects.clustering.working.distances import (
@@ -18,7 +18,7 @@ from srmdrill.subjects.clustering.working.distances import (
     metric_name,
     rule,
 )
-from srmdrill.subjects.clustering.working.kmeans import centroid_lines
+from srmdrill.subjects.clustering.working.kmeans_steps import centroid_lines
 from srmdrill.subjects.clustering.working.merging import fusion
 from srmdrill.subjects.clustering.working.stages import Pair, Stage, stages, union
 

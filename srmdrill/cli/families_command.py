@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from srmdrill.cli.options import JsonOption
+from srmdrill.cli.shared_options import JsonOption
 
 
 def families(as_json: JsonOption = False) -> None:

@@ -19,7 +19,7 @@ from srmdrill.document.plots import (
 from srmdrill.render.drawing import dots
 from srmdrill.render.drawing.axes import bottom_axis, left_axis, step_for
 from srmdrill.render.drawing.canvas import Canvas
-from srmdrill.render.drawing.labels import AROUND, Labeler, half_size
+from srmdrill.render.drawing.label_layout import AROUND, Labeler, half_size
 from srmdrill.render.drawing.legend import fill, legend
 from srmdrill.render.lettering import shortened
 from srmdrill.render.ticks import Scale, covering, height_at, is_whole

@@ -13,8 +13,8 @@ from srmdrill.subjects.clustering.kernel.divisive import (
     spanning_tree,
     splinter,
 )
+from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.space import Distance
-from srmdrill.subjects.clustering.kernel.tree import Tree
 from srmdrill.subjects.clustering.working.distances import mean_line, sentence
 
 SPLINTER_RULE = (

@@ -16,7 +16,7 @@ from srmdrill.subjects.clustering.common.kmeans.sums import (
 )
 from srmdrill.subjects.clustering.kernel.space import Point, manhattan, mean
 from srmdrill.subjects.clustering.working.distances import squares
-from srmdrill.subjects.clustering.working.kmeans import sum_line
+from srmdrill.subjects.clustering.working.kmeans_steps import sum_line
 
 DECOMPOSITION = "TSS = WCSS + BSS"
 

@@ -3,7 +3,7 @@
 from rich.cells import set_cell_size
 
 from srmdrill.document.figures import Dendrogram
-from srmdrill.render.terminal.canvas import CellGrid, CellScale, fitted
+from srmdrill.render.terminal.cell_grid import CellGrid, CellScale, fitted
 from srmdrill.render.terminal.flow import wrap
 from srmdrill.render.terminal.screen import Screen, cells
 from srmdrill.render.ticks import number

@@ -20,7 +20,7 @@ from srmdrill.document.plots import (
     Ribbon,
     Uprights,
 )
-from srmdrill.render.terminal.canvas import Cell, CellGrid, CellScale, fitted, spanning
+from srmdrill.render.terminal.cell_grid import Cell, CellGrid, CellScale, fitted, spanning
 from srmdrill.render.terminal.flow import abreast, wrap
 from srmdrill.render.terminal.readings import FEW_UNLABELED, Gauge, readings, tables
 from srmdrill.render.terminal.screen import Screen, cells

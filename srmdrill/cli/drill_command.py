@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from srmdrill.cli.options import FamilyOption, SyllabusOption, TopicOption
 from srmdrill.cli.prompts import Stopped, show
+from srmdrill.cli.shared_options import FamilyOption, SyllabusOption, TopicOption
 from srmdrill.practice.days import now, today
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from srmdrill.cli.options import ForceOption, JsonOption, PaperOption
+from srmdrill.cli.shared_options import ForceOption, JsonOption, PaperOption
 
 
 def progress(

@@ -7,7 +7,7 @@ from srmdrill.document.figures import Dendrogram
 from srmdrill.document.plots import Point
 from srmdrill.render.drawing.axes import fitted, left_axis, step_for
 from srmdrill.render.drawing.canvas import TEXT_SIZES, Canvas, Face, Pen
-from srmdrill.render.drawing.labels import Labeler, half_size
+from srmdrill.render.drawing.label_layout import Labeler, half_size
 from srmdrill.render.lettering import ems, shortened
 from srmdrill.render.ticks import Scale, round_step
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from srmdrill.cli.options import (
+from srmdrill.cli.shared_options import (
     CompactOption,
     FamilyOption,
     ForceOption,

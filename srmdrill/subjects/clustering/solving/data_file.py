@@ -10,7 +10,7 @@ from srmdrill.numbers.typed import quoted
 from srmdrill.subjects.clustering.solving.cells import read_cells, without_remarks
 from srmdrill.subjects.clustering.solving.edges import looks_like_edges, read_edges
 from srmdrill.subjects.clustering.solving.matrix import looks_like_matrix, read_matrix
-from srmdrill.subjects.clustering.solving.points import read_points
+from srmdrill.subjects.clustering.solving.point_table import read_points
 from srmdrill.subjects.clustering.solving.source import Hints, Source
 
 _READERS = {"points": read_points, "matrix": read_matrix, "graph": read_edges}

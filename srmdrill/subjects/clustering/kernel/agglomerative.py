@@ -1,9 +1,9 @@
 """Agglomerative clustering."""
 
 from srmdrill.subjects.clustering.kernel.forest import Forest
+from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.rules import Linkage, Rule, linkage_distance, update_for
 from srmdrill.subjects.clustering.kernel.space import Space
-from srmdrill.subjects.clustering.kernel.tree import Tree
 
 __all__ = ["Linkage", "Rule", "agglomerate", "linkage_distance"]
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from srmdrill.cli.options import TopicOption
 from srmdrill.cli.prompts import Stopped, command, is_attended, reply_to, show
+from srmdrill.cli.shared_options import TopicOption
 from srmdrill.practice.days import now
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from srmdrill.cli.options import JsonOption, topic_names
+from srmdrill.cli.shared_options import JsonOption, topic_names
 
 if TYPE_CHECKING:
     from srmdrill.document import Block
