@@ -1,5 +1,6 @@
 """A name in a traceback or a search leads to one place."""
 
+import re
 from collections import Counter
 from pathlib import Path
 
