@@ -110,11 +110,15 @@ class Number(Scalar, frozen=True):
         return (self.decimal,)
 
     def _read(self, text: str, options: Sequence[str]) -> Entry:
-        reading = read_number(self.ungrouped(text, 100))
-        if reading.percent and self.percent is not False:
-            meanings = (reading.face,) if self.percent else (reading.face, reading)
-            reading = min(meanings, key=lambda each: abs(as_float(each.value) - float(self)))
+        reading = self.meant(read_number(self.ungrouped(text, 100)))
         return Entry(self.like(reading.value), reading.text, (reading,))
+
+    def meant(self, reading: TypedNumber) -> TypedNumber:
+        """What a % sign stands for beside this key."""
+        if not reading.percent or self.percent is False:
+            return reading
+        meanings = (reading.face,) if self.percent else (reading.face, reading)
+        return min(meanings, key=lambda each: abs(as_float(each.value) - float(self)))
 
     def fits(self, entry: Entry, key: Number) -> list[Fit]:
         return [self.fit(entry.readings[0], key)]

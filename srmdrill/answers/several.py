@@ -1,7 +1,7 @@
 """Answers that are several numbers."""
 
 from collections.abc import Hashable, Iterable, Sequence, Set
-from itertools import zip_longest
+from itertools import cycle, zip_longest
 from typing import ClassVar, Self
 
 from sympy import Expr
@@ -52,9 +52,9 @@ class _Several(Answer, frozen=True):
         return (maths("{{ it|point }} ≈ {{ near }}", it=self.values, near=decimals),)
 
     def _read(self, text: str, options: Sequence[str]) -> Entry:
-        readings = self._readings(
-            max(self.items, key=lambda n: abs(float(n))).ungrouped(text, 1000)
-        )
+        largest = max(self.items, key=lambda n: abs(float(n)))
+        written = self._readings(largest.ungrouped(text, 1000))
+        readings = tuple(map(Number.meant, cycle(self.items), written))
         typed = self.of(self.items[0].like(reading.value) for reading in readings)
         return Entry(typed, self._listed(reading.text for reading in readings), readings)
 

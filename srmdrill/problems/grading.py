@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from srmdrill.answers import Answer, Entry, Fit
+from srmdrill.answers import Answer, Entry, Fit, Number
 from srmdrill.document import Paragraph, counted
 from srmdrill.errors import Unreadable
 from srmdrill.numbers.exact import is_real
@@ -139,7 +139,19 @@ def _mark(part: Part, text: str, entry: Entry, used: Sequence[_Earlier]) -> tupl
     if mistake:
         told = Paragraph((*mistake.feedback.content, f" {where}")) if where else mistake.feedback
         return verdict("wrong", credit, told, mistake.code), mistake.answer
-    return verdict("wrong", credit, where or _UNEXPLAINED), entry.answer
+    return verdict("wrong", credit, where or _off_scale(entry, key) or _UNEXPLAINED), entry.answer
+
+
+def _off_scale(entry: Entry, key: Answer) -> str:
+    """Why a proportion for a percentage is wrong, or a percentage with no sign for a proportion."""
+    if not isinstance(key, Number) or entry.readings[0].percent:
+        return ""
+    (typed,) = entry.readings
+    if key.percent and key.fit(typed.face, key):
+        return "This is the proportion. Multiply it by 100 for the percentage."
+    if abs(float(key)) <= 1 and (points := key.scaled(100)).fit(typed, points):
+        return "This is 100 times the answer. If you mean a percentage, type its % sign."
+    return ""
 
 
 def _diagnosis(part: Part, entry: Entry, key: Answer, least: Fit) -> Mistake | None:

@@ -174,7 +174,7 @@ def test_an_authors_text_stays_text():
     entry = f"""title = '{tag}'
         question = '''{{{{ w }}}} {tag}\n\n| {tag} | $\\text{{<script>}}$ |\n| {{{{ w }}}} | 1 |'''
         draw = {{ w = ['{tag} {{{{ a }}}} $x$'], a = [1, 9] }}
-        answer = "2"
+        answer = "20"
         mistakes = [{{ answer = "3", feedback = '{tag}' }}]"""
     key = pages.key("Key", drawn(entry))
     assert "<script>{" not in to_html(key)

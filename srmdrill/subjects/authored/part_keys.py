@@ -1,6 +1,5 @@
 """One part of an author's question: its key, and the answers that its slips give."""
 
-import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
@@ -10,10 +9,10 @@ from srmdrill.errors import InputError
 from srmdrill.numbers.typed import split_outside_brackets
 from srmdrill.problems.formulas.reading import Condition
 from srmdrill.problems.formulas.terms import swapped
+from srmdrill.subjects.authored.percentages import AskedScale, is_hundredfold
 from srmdrill.subjects.authored.quantities import Quantities
 from srmdrill.subjects.authored.question import Anticipated, NoValue, Task, Texts, located
 
-_ASKS_PERCENT = re.compile(r"(?i)\bper ?cent(age)?s?\b|(\(|\b(in|what|an?|the) )%")
 _SEVERAL = {"point": kit.Point.of, "interval": kit.Interval.of, "direction": kit.Direction.of}
 _CLOSE_CALL = 0.01  # as a share of the larger side
 
@@ -21,11 +20,10 @@ _CLOSE_CALL = 0.01  # as a share of the larger side
 class StatedKey:
     """A key that is written out, such as 2.33, {A,B},{C} or a letter."""
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, scale: AskedScale) -> None:
         self.task = task
-        self.answer = self._read(task.answer, "answer")
-        if isinstance(self.answer, kit.Number) and _ASKS_PERCENT.search(task.question):
-            self.answer = kit.replace(self.answer, percent=self.answer.percent or None)
+        written = self._read(task.answer, "answer")
+        self.answer = scale.applied(written, any(each.percent for each in written.numbers))
 
     def slipped(self, slip: Anticipated) -> kit.Answer | None:
         """A slip's percentage is on the key's scale, as a student's would be."""
@@ -57,8 +55,8 @@ class StatedKey:
 class FormulaKey:
     """A key that formulas give. For a choice, they are a condition for each option."""
 
-    def __init__(self, task: Task, quantities: Quantities) -> None:
-        self.task, self._quantities = task, quantities
+    def __init__(self, task: Task, scale: AskedScale, quantities: Quantities) -> None:
+        self.task, self._scale, self._quantities = task, scale, quantities
         self.conditions: list[Condition] = []
         with located("`answer`"):
             if task.kind == "choice":
@@ -72,6 +70,7 @@ class FormulaKey:
                 self.terms = [it if isinstance(it, kit.Named) else kit.let("", it) for it in terms]
         with located("`between`"):
             self.ends = list(map(quantities.single, task.between))
+        self._is_in_points = task.times_100 or any(map(is_hundredfold, self.terms))
 
     def _worked_sides(self, sides: Sequence[kit.Term]) -> list[kit.Named]:
         """One line of working for a side that several conditions repeat.
@@ -88,7 +87,8 @@ class FormulaKey:
 
     def asked(self, id: str, prompt: kit.Text, options: Sequence[kit.Paragraph]) -> kit.Ask:
         with located("`between`"):
-            possible = kit.between(*(end.value for end in self.ends)) if self.ends else None
+            factor = 100 if self.task.times_100 else 1
+            possible = kit.between(*(factor * it.value for it in self.ends)) if self.ends else None
         self._ask = kit.ask(
             id,
             prompt,
@@ -124,7 +124,7 @@ class FormulaKey:
 
     def slipped(self, slip: Anticipated) -> kit.Answer | None:
         if self.conditions and not slip.let:
-            return StatedKey(kit.replace(self.task, answer="option A")).slipped(slip)
+            return StatedKey(kit.replace(self.task, answer="option A"), self._scale).slipped(slip)
         terms = self.reaches(slip)
         return None if terms is None else self._ask.answer(terms)
 
@@ -157,15 +157,15 @@ class FormulaKey:
     def _kind(self, numbers: Sequence[kit.Number]) -> kit.Answer:
         if self.conditions:
             return self._verdict(numbers)
+        if self.task.times_100:
+            numbers = [each.scaled(100) for each in numbers]
         several: Callable[..., kit.Answer] | None = _SEVERAL.get(self.task.kind)
-        if several:
-            return several(numbers)
-        if self.task.kind == "number":
-            is_percent = _ASKS_PERCENT.search(self.task.question)
-            return kit.replace(numbers[0], percent=None) if is_percent else numbers[0]
-        if not numbers[0].value.is_Integer:
-            raise kit.Undefined("It is not a whole number, as a count must be.")
-        return kit.Count(numbers[0].value)
+        answer = several(numbers) if several else numbers[0]
+        if self.task.kind == "count":
+            if not numbers[0].value.is_Integer:
+                raise kit.Undefined("It is not a whole number, as a count must be.")
+            answer = kit.Count(numbers[0].value)
+        return self._scale.applied(answer, self._is_in_points)
 
     def _verdict(self, numbers: Sequence[kit.Number]) -> kit.Choice:
         values = dict(zip(self.terms, numbers, strict=True))
@@ -175,8 +175,8 @@ class FormulaKey:
         return kit.Choice(holds.index(True), len(holds))
 
 
-def key_of(task: Task, quantities: Quantities | None) -> StatedKey | FormulaKey:
+def key_of(task: Task, scale: AskedScale, quantities: Quantities | None) -> StatedKey | FormulaKey:
     is_letter = task.kind == "choice" and isinstance(task.answer, str)
     if quantities is None or is_letter or task.kind == "partition":
-        return StatedKey(task)
-    return FormulaKey(task, quantities)
+        return StatedKey(task, scale)
+    return FormulaKey(task, scale, quantities)

@@ -11,6 +11,7 @@ from srmdrill.errors import InputError
 from srmdrill.problems.problem import part_letter
 from srmdrill.subjects.authored.answerable import missing_entry
 from srmdrill.subjects.authored.part_keys import FormulaKey, StatedKey, key_of
+from srmdrill.subjects.authored.percentages import AskedScale
 from srmdrill.subjects.authored.quantities import Quantities
 from srmdrill.subjects.authored.question import Anticipated, NoValue, OwnQuestion, Task, located
 
@@ -32,6 +33,8 @@ class Posing:
         # For each slip, why no part tells it apart. It is None once one does.
         self._lost: dict[str, str | None] = {}
         self._unfit: str | None = None  # why a key is not fair to ask for
+        self.doubts: list[str] = []  # about keys that may not be on the scale that is asked for
+        self._exam: kit.Part | None = None
 
         stem = self._written("question", given.question, paragraphs)
         parts = []
@@ -46,7 +49,7 @@ class Posing:
                 id = part_letter(index) if given.part else "answer"
                 parts.append(self._part(id, place, task, prompt))
         self._solution = self._written("solution", given.solution, paragraphs)
-        problem = kit.problem(given.title, tuple(stem), parts, self._steps)
+        problem = kit.problem(given.title, tuple(stem), parts, self._steps, exam=self._exam)
         self.is_precise = problem.fair
         is_fair = self.flaw is None and (self.is_precise or given.cancels)
         self.problem = kit.replace(problem, fair=is_fair)
@@ -65,15 +68,25 @@ class Posing:
     def _part(self, id: str, place: str, task: Task, prompt: kit.Paragraph) -> kit.Part | kit.Ask:
         options = [self._written("options", option, one_paragraph) for option in task.options]
         self._hints[id] = self._written("hint", task.hint, one_paragraph)
-        key = key_of(task, self._quantities)
+        key = key_of(task, scale := AskedScale(self._given, task), self._quantities)
         if isinstance(key, StatedKey):
             mistakes = self._mistakes(place, task, key)
-            return kit.part(id, prompt, key.answer, mistakes=mistakes, options=options)
+            part = kit.part(id, prompt, key.answer, mistakes=mistakes, options=options)
+            other = scale.other_form(key.answer)
+            self._exam = other and part  # its options show the scale
+            self._note_doubt(place, scale, key.answer)
+            return kit.replace(part, also=(other,)) if other else part
         asked = key.asked(id, prompt, options)
+        self._exam = None
+        self._note_doubt(place, scale, key.answer)
         self._work[id] = key.terms
         if unfit := missing_entry(key.terms) or (_CLOSE_CALL if key.is_close_call else None):
             self._unfit = f"{place}: " * bool(place) + unfit
         return kit.replace(asked, mistakes=tuple(self._mistakes(place, task, key)))
+
+    def _note_doubt(self, place: str, scale: AskedScale, key: kit.Answer) -> None:
+        if doubt := scale.doubt(key):
+            self.doubts.append(f"{place}: " * bool(place) + doubt)
 
     def _mistakes(self, place: str, task: Task, key: StatedKey | FormulaKey) -> list[kit.Mistake]:
         found: list[kit.Mistake] = []

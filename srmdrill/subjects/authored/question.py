@@ -32,6 +32,7 @@ class Task(kit.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     figures: int = 3
     between: tuple[str, ...] = ()  # where its answer can lie
     hint: str = ""
+    times_100: bool | None = None  # whether a proportion is to be made a percentage
 
     def check(self) -> None:
         kit.require(self.question.strip(), "question", "is empty")
@@ -76,6 +77,7 @@ class OwnQuestion(kit.Given, frozen=True, kw_only=True):
     figures: int = 3
     between: tuple[str, ...] = ()
     hint: str = ""
+    times_100: bool | None = None
     part: tuple[Task, ...] = ()
     draw: dict[str, ValueSource] = {}  # noqa: RUF012
     let: dict[str, Texts] = {}  # noqa: RUF012

@@ -8,6 +8,7 @@ from srmdrill import kit, limits
 from srmdrill.errors import InputError
 from srmdrill.subjects.authored.answerable import check_shown
 from srmdrill.subjects.authored.part_keys import FormulaKey, key_of
+from srmdrill.subjects.authored.percentages import AskedScale
 from srmdrill.subjects.authored.posing import Posing
 from srmdrill.subjects.authored.quantities import Quantities, check_names
 from srmdrill.subjects.authored.question import NoValue, OwnQuestion, Texts, located
@@ -39,6 +40,8 @@ def vetted(question: OwnQuestion) -> OwnQuestion:
     """The question, once its draws are known to make problems. Any fault is refused."""
     check_form(question)
     if not question.has_formulas:
+        if question.markup:  # a format 1 bank still opens, and either form of its key is right
+            _check_scale([Posing(question)])
         return question
     from srmdrill.subjects.authored.survey import Survey  # numpy, which grading does without
 
@@ -46,24 +49,25 @@ def vetted(question: OwnQuestion) -> OwnQuestion:
     quantities, keys = Quantities(kit.replace(question, drawn=first)), []
     for place, task in question.tasks.items():
         with located(place):
-            keys.append(key_of(task, quantities))
+            keys.append(key_of(task, AskedScale(question, task), quantities))
     survey = Survey(question.draw, quantities, [it for it in keys if isinstance(it, FormulaKey)])
     for _ in _posings(question, islice(survey.suspects(), _SUSPECTS)):
         pass
     if survey.share * limits.RAREST_DRAW < 1:
         raise InputError(_too_strict(survey.share, survey.impossible))
-    flaw, tried, fair, precise = _too_strict(0, None), 0, 0, 0
+    flaw, tried, fair, precise = _too_strict(0, None), [], 0, 0
     for posing in _posings(question, islice(survey.admitted(), _SAMPLE)):
         flaw = posing.flaw or flaw
-        tried += 1
+        tried.append(posing)
         fair += posing.flaw is None
         precise += posing.flaw is None and posing.is_precise
         if precise == _ENOUGH or (fair == 3 * _ENOUGH and precise < _ENOUGH):
             break
-    if not fair or fair * _SAMPLE < tried * _ENOUGH:
+    if not fair or fair * _SAMPLE < len(tried) * _ENOUGH:
         raise InputError(flaw)
     list(posing.problem.working())
     check_shown(question)
+    _check_scale(tried)
     return kit.replace(question, cancels=precise < min(fair, _ENOUGH))
 
 
@@ -78,6 +82,8 @@ def check_form(question: OwnQuestion) -> None:
             task.check_letters()
             is_stated = not question.has_formulas and (task.between or task.figures != 3)
             kit.require(not is_stated, "figures", "and `between` need a `draw` or a `let`")
+            is_formula = question.has_formulas or not task.times_100
+            kit.require(is_formula, "times_100", 'is for a formula. Write a key as in "46.85%"')
     owners = {"": question.mistakes} | {at: it.mistakes for at, it in question.tasks.items()}
     for place, slips in owners.items():
         for number, slip in enumerate(slips, 1):
@@ -86,6 +92,12 @@ def check_form(question: OwnQuestion) -> None:
                 is_placed = slip.let or place or not question.part
                 kit.require(is_placed, "answer", "belongs in the `mistakes` of one part")
                 kit.require(slip.feedback.strip() or not question.markup, "feedback", "is missing")
+
+
+def _check_scale(posings: list[Posing]) -> None:
+    for doubt in posings[0].doubts:
+        if all(doubt in each.doubts for each in posings):
+            raise InputError(doubt)
 
 
 def _posings(question: OwnQuestion, draws: Iterator[dict[str, Texts]]) -> Iterator[Posing]:
