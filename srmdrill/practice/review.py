@@ -10,11 +10,10 @@ from srmdrill.numbers.chance import Chance
 from srmdrill.practice.attempts import Attempt
 from srmdrill.practice.drill import Drill
 from srmdrill.practice.exercise import Exercise
-from srmdrill.practice.history import History, pose_stored
+from srmdrill.practice.history import History, as_text, pose_stored
 from srmdrill.practice.kept import Miss, Reason
-from srmdrill.practice.skills import statement_of
+from srmdrill.practice.skills import shown_by, statement_of
 from srmdrill.problems.problem import Problem
-from srmdrill.sets import own_questions
 from srmdrill.sets.generator import Slot, without_wording
 from srmdrill.sets.issued import Issued, read_given
 from srmdrill.subjects import catalogue
@@ -62,10 +61,9 @@ class Review(Drill):
 
     def repeats(self, twin: Attempt) -> bool:
         """Whether it is a missed question itself, for want of other numbers."""
-        asked = [each.attempt.issued for each in self.session.misses]
-        return any(
-            (each.family, each.given) == (twin.issued.family, twin.issued.given) for each in asked
-        )
+        # As text, since givens that were stored have lists where fresh ones have tuples.
+        asked = (as_text(each.attempt.issued.given) for each in self.session.misses)
+        return as_text(twin.issued.given) in asked
 
     @contextmanager
     def _working(self, index: int, exercise: Exercise) -> Iterator[None]:
@@ -101,8 +99,12 @@ def _twin(issued: Issued, slip: str | None, chance: Chance) -> Slot:
         family, given = catalogue.statement_problem(chance.pick(_near(statement)))
         return Slot(family=family, given=given)
     if name not in CATALOGUE:
-        return replace(own_questions.slot_like(issued.given), style=issued.style)
+        from srmdrill.sets.own_questions import slot_like  # it loads the grammar of formulas
+
+        return replace(slot_like(issued.given), style=issued.style)
     if catalogue.is_conceptual(name):
+        if not (issued.difficulty or shown_by(issued)):  # an author's own statements
+            return Slot(family=family, given=read_given(name, issued.given), style=issued.style)
         subject = catalogue.subject_of(name, issued.given)
         subjects = [subject] if subject else catalogue.concept_subjects()
         family, slip = catalogue.conceptual_family(name, subjects), None

@@ -71,10 +71,17 @@ def test_a_twin_is_never_the_missed_question(history):
         assert twin.attempt.issued.given["id"] != missed.given["id"]
 
 
-def test_an_authors_fixed_question_is_not_called_fresh(history, folder):
-    (folder / "b.toml").write_text('[[problem]]\nquestion = "Add 2 and 2."\nanswer = 4\n')
+@pytest.mark.parametrize(
+    ("entry", "wrong"),
+    [
+        ('[[problem]]\nquestion = "Add 2 and 2."\nanswer = 4', "5"),
+        ('[[statement]]\ntext = "Two is even."\ntrue = true\nwhy = "It halves."', "false"),
+    ],
+)
+def test_an_authors_fixed_question_is_its_own_twin(history, folder, entry, wrong):
+    (folder / "b.toml").write_text(entry)
     problems = list(issue_all(plan(Request(bank=folder / "b.toml"), 1).slots, 1))
-    record_set(history, problems, [grade_problem(problems[0].problem, ["5"])], evening())
+    record_set(history, problems, [grade_problem(problems[0].problem, [wrong])], evening())
     review = review_for(history, wish())
     twin = review.twin(0, evening())
     assert "the same again" in words(screens.question(review, twin))
