@@ -56,8 +56,8 @@ def plan(
             with history.transaction():
                 old = None if clear else history.kept(StudyPlan)
                 new = revised(
-                    old, today, exam_date=exam_date, minutes=minutes, read=topic or (),
-                    unread=unread or (),
+                    old, today, exam_date=exam_date, minutes=minutes, read=_split(topic),
+                    unread=_split(unread),
                 )  # fmt: skip
                 adopt(history, new if is_given else None)
         ahead = outlook(history, today)
@@ -68,6 +68,10 @@ def plan(
     else:
         page = Booklet((*blocks(ahead, today), *_commands(ahead)))
         output.show(Document(title="Your study plan", booklets=(page,)))
+
+
+def _split(typed: list[str] | None) -> list[str]:
+    return [name for each in typed or () for name in each.split(",")]
 
 
 def _commands(ahead: "Outlook") -> Iterator["Block"]:

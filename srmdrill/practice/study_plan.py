@@ -42,7 +42,7 @@ def revised(
 
 
 def _topics(typed: Iterable[str]) -> set[str]:
-    names = {topic_name(name) for each in typed for name in each.split(",")}
+    names = set(map(topic_name, typed))
     if CONCEPTS in names:
         raise InputError(
             f"{CONCEPTS} is not a topic to read: each topic brings its own concept questions."

@@ -178,8 +178,9 @@ def topic_name(typed: str) -> str:
     def letters(text: str) -> str:
         return "".join(filter(str.isalnum, text.lower()))
 
+    wanted = letters(typed)
     for name in TITLES:
-        if letters(name) == letters(typed):
+        if letters(name) == wanted:
             return name
     near = get_close_matches(typed[:100].lower(), TITLES, n=1)
     advice = f"Did you mean {near[0]}?" if near else "`srmdrill families` lists the topics."

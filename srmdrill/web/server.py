@@ -53,6 +53,7 @@ class Server:
             create_app(secret, [*addresses, "localhost"]),
             sockets=self.sockets,
             ident="srmdrill",
+            max_request_header_size=limits.HEADER_LENGTH,
             max_request_body_size=limits.REQUEST_BYTES,
         )
 

@@ -25,7 +25,7 @@ def test_what_is_left_out_keeps_its_value_until_the_plan_is_cleared(folder):
     assert "Fitting by least squares" in shown
     assert "Time is short" not in shown
     assert srmdrill("plan", "--minutes", "5", "--topic", "glm").status == 2
-    record = srmdrill("plan", "--minutes", "60", "--topic", "kmeans", "--json").json
+    record = srmdrill("plan", "--minutes", "60", "--topic", "kmeans,basics", "--json").json
     assert (record["exam_date"], record["today"]["minutes"]) == (in_days(150), 60)
     assert record["topics"] == ["flexibility", "classifiers", "cross-validation", "kmeans"]
     srmdrill("plan", "--clear")
