@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Annotated, Generic, Literal, TypeAlias, TypeVar
+from functools import cached_property
+from typing import Annotated, Any, Generic, Literal, TypeAlias, TypeVar
 
 from msgspec import Meta, Struct
 from msgspec.structs import force_setattr, replace
@@ -86,7 +87,7 @@ class Part(Struct, frozen=True, kw_only=True):
     id: str  # its name within the family. Sets store it, so it never changes
     prompt: Paragraph
     answer: Answer
-    mistakes: tuple[Mistake, ...] = ()
+    mistakes: Sequence[Mistake] = ()
     also: tuple[Answer, ...] = ()  # other answers that a tie allows
     options: tuple[Option, ...] = ()  # with a Choice answer
     follow: Follow | None = None
@@ -97,12 +98,29 @@ class Part(Struct, frozen=True, kw_only=True):
     since: int = 1  # the family's revision that added it, since format 1 sets name no parts
 
 
+class _Deferred(Sequence[Mistake]):
+    """Mistakes worked out when first needed, as they never are for a right answer."""
+
+    def __init__(self, find: Callable[[], Iterable[Mistake]], keys: Sequence[Answer]) -> None:
+        self._find, self._keys = find, keys
+
+    @cached_property
+    def _found(self) -> tuple[Mistake, ...]:
+        return _told_apart(self._find(), self._keys)
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._found[at]
+
+
 def part(
     id: str,
     prompt: Text,
     answer: Answer,
     *,
-    mistakes: Iterable[Mistake] = (),
+    mistakes: Iterable[Mistake] | Callable[[], Iterable[Mistake]] = (),
     also: Iterable[Answer] = (),
     options: Iterable[Option | str] = (),
     follow: Follow | None = None,
@@ -111,11 +129,12 @@ def part(
     propositions: Iterable[Proposition] = (),
 ) -> Part:
     others = tuple(dict.fromkeys(other for other in also if other != answer))
+    keys = (answer, *others)
     return Part(
         id=id,
         prompt=as_paragraph(prompt),
         answer=answer,
-        mistakes=_told_apart(mistakes, (answer, *others)),
+        mistakes=_Deferred(mistakes, keys) if callable(mistakes) else _told_apart(mistakes, keys),
         also=others,
         options=tuple(as_paragraph(each) if isinstance(each, str) else each for each in options),
         follow=follow,
@@ -171,7 +190,7 @@ def steps_blocks(steps: Iterable[Step]) -> Iterator[Block]:
         yield from each.work
 
 
-class Problem(Struct, frozen=True, kw_only=True):
+class Problem(Struct, frozen=True, kw_only=True, dict=True):
     title: str
     stem: Tailored[Block]
     parts: tuple[Part, ...]
@@ -201,8 +220,9 @@ class Problem(Struct, frozen=True, kw_only=True):
     def asked(self) -> Asked:
         return Asked(frozenset(part.id for part in self.parts), self.is_exam)
 
-    @property
+    @cached_property
     def question(self) -> tuple[Block, ...]:
+        """Built when first shown, and then shared by the sheet and the key."""
         return tuple(tailored(self.stem, self.asked))
 
     def working(self) -> Iterable[Step]:

@@ -113,11 +113,12 @@ def _issue_drawn(slot: Slot, chance: Chance, used: set[str], form: Sequence[int 
             return _issue_fixed(slot, given, chance)
         posed = _styled(slot, fields, problem, chance, letter, any_form=tried >= _OWN_MISFITS)
         # An author need not foresee any mistake.
-        if posed is None or not ((codes := _codes(posed.problem)) or slot.recipe):
+        if posed is None or not (slot.recipe or _has_mistake(posed.problem)):
             if (misfits := misfits + 1) % _MISFITS == 0:
                 letter = chance.integer(0, OPTIONS - 1)
             continue
-        if slot.mistake and slot.mistake not in codes and forms_refused < _FORMS_FOR_A_MISTAKE:
+        is_missed = slot.mistake and slot.mistake not in _codes(posed.problem)
+        if is_missed and forms_refused < _FORMS_FOR_A_MISTAKE:
             forms_refused += 1
             continue
         used |= contents
@@ -134,7 +135,7 @@ def _issue_fixed(slot: Slot, given: Given, chance: Chance) -> Posed:
         fitting = None
         for letter in chance.shuffled(range(OPTIONS)):
             posed = _styled(slot, fields, each, chance, letter, any_form)
-            if posed and _codes(posed.problem):
+            if posed and _has_mistake(posed.problem):
                 return posed
             fitting = fitting or posed
         if fitting:
@@ -170,6 +171,10 @@ def _styled(
 
 def is_fair(problem: Problem) -> bool:
     return problem.fair and not any(part.also for part in (*problem.parts, problem.exam_part))
+
+
+def _has_mistake(problem: Problem) -> bool:
+    return any(part.mistakes for part in problem.parts)
 
 
 def _codes(problem: Problem) -> set[str]:

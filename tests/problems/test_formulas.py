@@ -54,6 +54,21 @@ def test_a_slip_shows_only_in_the_parts_that_depend_on_it():
     assert codes == [["wrong-df", "no-root"], ["wrong-df", "no-root", "used-z"]]
 
 
+def test_slips_are_worked_out_only_for_a_wrong_answer_and_only_once():
+    seen = []
+    x = kit.let("x", 5)
+    y = kit.let("y", x + 1)
+    asked = kit.ask("y", "", y, lambda numbers: seen.append(numbers[0].value) or numbers[0])
+    problem = kit.problem("", [], [asked], [], {"doubled": "doubled it."}, {"doubled": {y: 2 * x}})
+    assert grade_problem(problem, ["6"])[0].status == "correct"
+    assert seen == [6]
+    assert [grade_problem(problem, [typed])[0].mistake for typed in ("10", "7")] == [
+        "doubled",
+        None,
+    ]
+    assert seen == [6, 10]
+
+
 def test_the_working_holds_only_what_is_asked():
     first = kit.replace(interval(), parts=interval().parts[:1])
     assert [step.title for step in first.working()] == ["Error"]

@@ -1,6 +1,7 @@
 """From terms to a problem: each part's key, precision, slips, follow-through and working."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeAlias
 
 from msgspec import Struct
@@ -18,9 +19,10 @@ from srmdrill.problems.formulas.terms import (
     Operand,
     Swaps,
     Term,
-    Undefined,
     as_term,
+    redone,
     sources_of,
+    swap_table,
     swapped,
 )
 from srmdrill.problems.possible import Possible
@@ -124,12 +126,17 @@ def problem(
     `exam` is the one question of the A-to-E styles, when that is not the last part.
     """
     asks = [each for each in (*parts, exam) if isinstance(each, Ask)]
-    terms = list(dict.fromkeys(term for each in asks for term in each.terms))
     slipped = [
-        (code, dict(zip(terms, swapped(terms, swaps), strict=True)))
+        (code, swap_table(swaps))
         for code, ways in (slips or {}).items()
         for swaps in (ways if isinstance(ways, list) else [ways])
     ]
+
+    def wrong(asked: Ask) -> Iterator[Mistake]:
+        for code, done in slipped:
+            if answer := _slipped(asked, tuple(redone(term, done) for term in asked.terms)):
+                yield mistake(mistakes or {}, code, answer)
+        yield from asked.mistakes
 
     stated: list[Ask] = []  # the earlier parts whose answers a later one can carry forward
 
@@ -139,15 +146,13 @@ def problem(
         key = asked.answer(asked.terms)
         sources = sources_of(asked.terms if earlier else ())
         used = [each for each in earlier if not sources.isdisjoint(each.terms)]
-        wrong = [(code, _slipped(asked, instead)) for code, instead in slipped]
-        found = [mistake(mistakes or {}, code, answer) for code, answer in wrong if answer]
         if _states(key, asked.terms):
             stated.append(asked)
         return part(
             asked.id,
             asked.prompt,
             key,
-            mistakes=[*found, *asked.mistakes],
+            mistakes=partial(wrong, asked),
             options=asked.options,
             follow=Follow(tuple(each.id for each in used), _carry(asked, used)) if used else None,
             possible=asked.possible,
@@ -172,11 +177,10 @@ def problem(
     )
 
 
-def _slipped(asked: Ask, instead: Mapping[Term, Term]) -> Answer | None:
-    terms = tuple(instead[term] for term in asked.terms)
+def _slipped(asked: Ask, terms: tuple[Term, ...]) -> Answer | None:
     try:
         return None if terms == asked.terms else asked.answer(terms)
-    except Undefined:  # a slip that leads to no number would be noticed
+    except (ArithmeticError, LookupError, ValueError):  # a student would notice that slip
         return None
 
 
@@ -218,7 +222,7 @@ def _steps(steps: Iterable[Step | Calculation], asks: Collection[Ask]) -> Iterat
         waiting -= due
         ended = [each for each in asks if due & set(each.terms) and not waiting & set(each.terms)]
         if lines := (*worked(due), *filter(None, map(_conclusion, ended))):
-            blocks = (item for item in step.work if not isinstance(item, Term | Column))
+            blocks = (item for item in step.work if not isinstance(item, (Term, Column)))
             gives_answer = not wanted.isdisjoint(due)
             yield Step(step.title, as_paragraph(step.method), (*lines, *blocks), gives_answer)
 
@@ -229,6 +233,6 @@ def _conclusion(asked: Ask) -> Paragraph | None:
     if len(asked.terms) == 1 and _states(answer, asked.terms):
         return None
     option = asked.options[answer.index] if isinstance(answer, Choice) else None
-    words = as_paragraph(option).content if isinstance(option, str | Paragraph) else answer.show()
+    words = as_paragraph(option).content if isinstance(option, (str, Paragraph)) else answer.show()
     has_stop = isinstance(words[-1], str) and words[-1].endswith(".")
     return Paragraph(("So the answer is: ", *words, *(() if has_stop else (".",))))

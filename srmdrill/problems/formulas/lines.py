@@ -177,9 +177,9 @@ def _product(left: Node, right: Node, in_numbers: bool) -> Node:
     """2x and a(b + c), but 2 × 3 and t × SE."""
     first, second = _as_factor(left), _as_factor(right)
     lead = second[0]
-    while isinstance(lead, Power | Indexed):
+    while isinstance(lead, (Power, Indexed)):
         lead = lead.base
-    is_unclear = isinstance(lead, Numeral | Over | Word) or isinstance(first[-1], Word)
+    is_unclear = isinstance(lead, (Numeral, Over, Word)) or isinstance(first[-1], Word)
     needs_sign = in_numbers or is_unclear or Operator("Σ") in first
     return row([*first, *[Operator("×")] * needs_sign, *second])
 

@@ -327,20 +327,26 @@ def swapped(terms: Sequence[Term], swaps: Swaps) -> list[Term]:
 
     What does not depend on a swap is the same object as before.
     """
+    done = swap_table(swaps)
+    return [redone(term, done) for term in terms]
+
+
+def swap_table(swaps: Swaps) -> dict[Term, Term]:
+    """Term by term."""
     done: dict[Term, Term] = {}
     for old, new in swaps.items():
         if isinstance(old, Column):
-            news = new if isinstance(new, Column | Sequence) else [new] * len(old)
+            news = new if isinstance(new, (Column, Sequence)) else [new] * len(old)
             done.update(zip(old, map(as_term, news), strict=True))
         else:
             done[old] = as_term(new)
+    return done
 
-    return [done.get(term) or _redone(term, done) for term in terms]
 
-
-def _redone(old: Term, done: dict[Term, Term]) -> Term:
-    if not old.inputs:
-        return old
-    inputs = tuple([done.get(each) or _redone(each, done) for each in old.inputs])
+def redone(old: Term, done: dict[Term, Term]) -> Term:
+    """The term after the swaps in `done`, which gains each term that is worked out on the way."""
+    if old in done or not old.inputs:
+        return done.get(old, old)
+    inputs = tuple([redone(each, done) for each in old.inputs])
     new = done[old] = old if inputs == old.inputs else old.over(inputs)
     return new
