@@ -14,7 +14,7 @@ from srmdrill.errors import InputError
 
 def main() -> None:
     # A command builds a great many small objects that form no cycles, and then exits.
-    gc.set_threshold(100_000, 50, 50)
+    gc.set_threshold(500_000, 50, 50)
     atexit.register(gc.freeze)
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         stream = getattr(sys, name) or open(os.devnull, mode)  # noqa: PTH123, SIM115

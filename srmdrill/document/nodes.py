@@ -83,7 +83,7 @@ class Matrix(Node, frozen=True):
     rows: tuple[tuple[Node, ...], ...]  # of equal length; a Fenced gives it brackets
 
 
-_SCRIPTED = Power | Indexed | Accented
+_SCRIPTED = (Power, Indexed, Accented)
 
 
 def row(items: Iterable[Node]) -> Node:

@@ -156,7 +156,7 @@ class _Reader:
             else:
                 script = Operator(token) if token in "′″" else self.argument(start, digits=True)
             script = Operator("∗") if script == Operator("×") else script
-            base = Fenced("(", base) if isinstance(base, Row | Over) else base
+            base = Fenced("(", base) if isinstance(base, (Row, Over)) else base
             if kind != "lowered" and token != "_":
                 base = Power(base, script)
             elif isinstance(base, Power):

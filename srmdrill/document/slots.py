@@ -70,11 +70,11 @@ def lookup(slot: str) -> Callable[[Values], Any]:
 
 
 def in_text(value: Any) -> tuple[Inline, ...]:
-    if isinstance(value, str | Node | Strong):
+    if isinstance(value, (str, Node, Strong)):
         return (value,)
     if isinstance(value, Paragraph):
         return value.content
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return _listed(value, "and").content
     return (value.typeset(),) if hasattr(value, "typeset") else (say(value),)
 
@@ -96,7 +96,7 @@ def in_maths(value: Any) -> Node:
 
 def as_base(node: Node) -> Node:
     """The value under a power: 3², but (−3)² and (1/2)²."""
-    is_whole = isinstance(node, Numeral | Variable | Word | Fenced | Indexed | Accented)
+    is_whole = isinstance(node, (Numeral, Variable, Word, Fenced, Indexed, Accented))
     return node if is_whole and not _is_negative(node) else Fenced("(", node)
 
 
@@ -126,7 +126,7 @@ def is_misread(before: Node | None, node: Node, after: Node | None) -> bool:
         or (is_divisor and any(isinstance(item, Numeral) for item in items[:-1]))
         or (isinstance(node, Over) and (is_divisor or is_operator(after, "/!")))
         or (not opens and _is_factor(before) and _starts_with_digits(items[0]))
-        or (not closes and isinstance(items[-1], Numeral) and isinstance(after, Numeral | Over))
+        or (not closes and isinstance(items[-1], Numeral) and isinstance(after, (Numeral, Over)))
     )
 
 
@@ -169,7 +169,7 @@ class _Unsuited(Exception):
 
 def _several(write: Callable[[Any], Any]) -> Callable[..., Any]:
     def apply(value: Any, *words: str) -> Any:
-        if words or not isinstance(value, list | tuple):
+        if words or not isinstance(value, (list, tuple)):
             raise _Unsuited
         return write(value)
 
@@ -188,7 +188,7 @@ def _each(write: Callable[[Any], Any]) -> Callable[..., Any]:
 def _number(value: Any) -> Any:
     """A number, or the `value` of a formula's term."""
     number = getattr(value, "value", value)
-    if isinstance(number, str | Node | Paragraph | Strong) or hasattr(number, "typeset"):
+    if isinstance(number, (str, Node, Paragraph, Strong)) or hasattr(number, "typeset"):
         raise _Unsuited
     return number
 
@@ -196,7 +196,7 @@ def _number(value: Any) -> Any:
 def _count(value: Any, *words: str) -> str:
     if not words:
         raise _Unsuited
-    number = say(len(value) if isinstance(value, list | tuple) else _number(value))
+    number = say(len(value) if isinstance(value, (list, tuple)) else _number(value))
     if number.isdigit():
         return counted(int(number), *words)
     return f"{number} {counted(2, *words).partition(' ')[2]}"

@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
-from typing import Protocol, TypeAlias, cast
+from typing import Protocol, TypeAlias
 
 import sympy
 from sympy import Expr, Integer, Rational
@@ -37,7 +37,7 @@ def exactly(number: Real) -> Expr:
         return Integer(number)
     if type(number) is Fraction:  # `isinstance` is slow on an abstract class
         return Rational(*number.as_integer_ratio())
-    return cast("Convertible", number)._sympy_()
+    return number._sympy_()  # type: ignore[union-attr]
 
 
 def sqrt(number: Real) -> Expr:
@@ -166,9 +166,11 @@ def decimal(number: Real, places: int = 2) -> str:
 
 def written(value: Expr) -> str:
     """Text that both the grader and sympy read, such as `2 + sqrt(17)/2`."""
-    # Most are fractions or their multiples of one root, and sympy's printer is slow.
+    # Most are sums of fractions and their multiples of roots, and sympy's printer is slow.
     if value.is_Rational:
         return str(value.p) if value.q == 1 else f"{value.p}/{value.q}"
+    if value.is_Add:
+        return " + ".join(map(written, value.args)).replace(" + -", " - ")
     if not (form := _root_form(value)):
         return str(value)
     a, b, r = form

@@ -62,7 +62,7 @@ def _inline(content: Inline) -> str:
         return f"<strong>{_inline(content.text)}</strong>"
     if isinstance(content, LineBreak):
         return "<br>"
-    if isinstance(content, Numeral | Word):
+    if isinstance(content, (Numeral, Word)):
         return _inline(content.text)
     return formula(content)
 

@@ -81,12 +81,12 @@ def latex(node: Node) -> str:
             return rf"\sqrt{{{latex(node.body)}}}"
         case Power() | Indexed():
             base, index, exponent = scripts(node)
-            is_symbol = isinstance(base, Variable | Operator | Accented)
+            is_symbol = isinstance(base, (Variable, Operator, Accented))
             written = latex(base) if is_symbol else f"{{{latex(base)}}}"
             ends = zip("_^", (index, exponent), strict=True)
             return written + "".join(f"{sign}{{{latex(end)}}}" for sign, end in ends if end)
         case Accented():
-            is_narrow = isinstance(node.body, Variable | Indexed)
+            is_narrow = isinstance(node.body, (Variable, Indexed))
             return f"{(_ACCENTS if is_narrow else _WIDE_ACCENTS)[node.mark]}{{{latex(node.body)}}}"
         case Choose():
             return rf"\binom{{{latex(node.top)}}}{{{latex(node.bottom)}}}"

@@ -37,12 +37,14 @@ _WIDE_SIGNS = INFIXES + BIG_OPERATORS + GAP + "…√∞%"
 @lru_cache(maxsize=16384)
 def formula_ems(node: Node) -> float:
     match node:
+        case Row():
+            return sum(map(formula_ems, node.items))
+        case Fenced() | Root():
+            return formula_ems(node.body) + 0.9
         case Numeral() | Variable() | Word():
             return ems(node.text)
         case Operator():
             return 1.35 if node.text in _WIDE_SIGNS else 0.5
-        case Row():
-            return sum(map(formula_ems, node.items))
         case Over():
             return max(formula_ems(node.top), formula_ems(node.bottom)) + 0.3
         case Choose():
@@ -53,21 +55,19 @@ def formula_ems(node: Node) -> float:
             return formula_ems(node.body) + 0.1
         case Power():
             return formula_ems(node.base) + 0.8 * formula_ems(node.exponent)
-        case Indexed():
-            return formula_ems(node.base) + 0.8 * formula_ems(node.index)
-    assert isinstance(node, Fenced | Root)
-    return formula_ems(node.body) + 0.9
+    assert isinstance(node, Indexed)
+    return formula_ems(node.base) + 0.8 * formula_ems(node.index)
 
 
 def is_tall(node: Node) -> bool:
     """Whether brackets around it must grow."""
     if isinstance(node, Row):
         return any(map(is_tall, node.items))
-    if isinstance(node, Fenced | Root):
+    if isinstance(node, (Fenced, Root)):
         return is_tall(node.body)
-    if isinstance(node, Power | Indexed):
+    if isinstance(node, (Power, Indexed)):
         return is_tall(node.base)
-    return isinstance(node, Over | Choose | Matrix)
+    return isinstance(node, (Over, Choose, Matrix))
 
 
 def is_sign(item: Node, previous: Node | None) -> bool:
@@ -77,15 +77,15 @@ def is_sign(item: Node, previous: Node | None) -> bool:
 
 def needs_space(item: Node, previous: Node | None) -> bool:
     """Whether a word would run into its neighbor, as in max x and 2 SE, but not in max(x)."""
-    if previous is None or type(item) is Operator or previous == _DOLLAR:
+    if previous is None or type(item) is Operator:
         return False
-    if type(previous) is Operator and previous.text not in "%!":
+    if previous.text not in "%!" if type(previous) is Operator else previous == _DOLLAR:
         return False
     left, right = _edge(previous, -1), _edge(item, 0)
     if isinstance(right, Word):
         return not isinstance(left, Operator) or left.text in "%!"
     if isinstance(left, Word):
-        return not isinstance(right, Operator | Fenced)
+        return not isinstance(right, (Operator, Fenced))
     return isinstance(left, Numeral) and isinstance(right, Numeral)
 
 
@@ -109,13 +109,14 @@ def phrases(node: Node, widest: float) -> list[list[Node]]:
     A bracket, fraction or root of more than `widest` ems is opened out, so it can break too.
     """
     runs: list[list[Node]] = [[]]
-    previous = None
+    previous, may_break = None, False
     for item in _opened(node, widest):
-        infix = is_operator(item, INFIXES) and not is_sign(item, previous)
-        if previous and (infix or is_operator(previous, _BEFORE_A_BREAK)):
-            runs.append([])
-        runs[-1].append(item)
-        previous = item
+        sign = item.text if type(item) is Operator else None
+        if may_break or (sign and previous and sign in INFIXES and not is_sign(item, previous)):
+            runs.append([item])
+        else:
+            runs[-1].append(item)
+        previous, may_break = item, sign is not None and sign in _BEFORE_A_BREAK
     return runs
 
 

@@ -77,7 +77,7 @@ def _is_product(node: Node) -> bool:
 def _unit(node: Node, *also_whole: type[Node]) -> str:
     """The node, in brackets unless it reads as one thing."""
     text, items = linear(node), flattened(node)
-    loose = len(items) != 1 or text.startswith("−") or isinstance(items[0], Over | Root | Power)
+    loose = len(items) != 1 or text.startswith("−") or isinstance(items[0], (Over, Root, Power))
     return f"({text})" if loose and not isinstance(node, also_whole) else text
 
 
@@ -121,7 +121,7 @@ def _stand_apart(before: Node, item: Node) -> bool:
     cores = unscripted(before), unscripted(item)
     if any(is_operator(core, BIG_OPERATORS) for core in cores):
         return True
-    if isinstance(before, Power | Indexed) and {"^", "_"} & set(linear(before)):
+    if isinstance(before, (Power, Indexed)) and {"^", "_"} & set(linear(before)):
         return not isinstance(item, Fenced) or isinstance(before, Power)
     if isinstance(item, Fenced):
         return False

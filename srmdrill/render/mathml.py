@@ -45,7 +45,7 @@ def inline(content: Inline) -> str:
         return f"<strong>{inline(content.text)}</strong>"
     if isinstance(content, LineBreak):
         return "<br>"
-    if isinstance(content, Numeral | Word):
+    if isinstance(content, (Numeral, Word)):
         return inline(content.text)
     return formula(content)
 
@@ -122,7 +122,7 @@ def _scripted(base: Node, index: Node | None, exponent: Node | None) -> str:
     written = _element(base)
     if isinstance(exponent, Operator) and exponent.text in "′″":  # a text face has raised it
         written, exponent = f"<mrow>{written}{_element(Word(exponent.text))}</mrow>", None
-    if index and isinstance(base, Variable | Accented):  # or the tail of a y would push it down
+    if index and isinstance(base, (Variable, Accented)):  # or the tail of a y would push it down
         written = f'<mpadded depth="0">{written}</mpadded>'
     small = "".join(_element(part) for part in (index, exponent) if part).replace(_SPACED, _TIGHT)
     tag = "msubsup" if index and exponent else "msub" if index else "msup"

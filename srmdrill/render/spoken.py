@@ -20,7 +20,7 @@ def _figures(blocks: Iterable[Block]) -> Iterator[Figure]:
     for block in blocks:
         if isinstance(block, Figure):
             yield block
-        elif isinstance(block, Beside | Together | Callout):
+        elif isinstance(block, (Beside, Together, Callout)):
             yield from _figures(block.blocks)
         elif isinstance(block, Listing):
             yield from _figures(inner for item in block.items for inner in item.blocks)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from html import escape
 from typing import Any
 
 from srmdrill.document.figures import Bars, DecisionTree, Dendrogram, Figure, Network
@@ -9,7 +10,7 @@ from srmdrill.document.plots import Plot
 from srmdrill.render.drawing import bar_layout, decisions, dendrogram_layout, dots, plot_layout
 from srmdrill.render.drawing.canvas import TEXT_SIZES, Canvas
 from srmdrill.render.lettering import printable
-from srmdrill.render.templating import environment
+from srmdrill.render.templating import add_filters, environment
 
 _DRAW: dict[type, Callable[[Any], Canvas]] = {
     Plot: plot_layout.plot,
@@ -44,3 +45,6 @@ def to_svg(figure: Figure, in_page: bool = False) -> str:
     colors, alt = _PAGE_COLORS if in_page else _COLORS, printable(figure.alt)
     template = environment().get_template("figure.svg")
     return template.render(canvas=canvas, paths=paths, sizes=TEXT_SIZES, colors=colors, alt=alt)
+
+
+add_filters(xml=escape)  # `e` would wrap each label as markup, at several times the cost

@@ -61,7 +61,7 @@ def inline(content: Inline) -> str:
         return f"strong({inline(content.text)})"
     if isinstance(content, LineBreak):
         return "linebreak()"
-    if isinstance(content, Numeral | Word):
+    if isinstance(content, (Numeral, Word)):
         return inline(content.text)
     return formula(content)
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sympy import Rational, erf, exp, log, sqrt
+from sympy import Rational, erf, exp, log, sqrt, sympify
 
 from srmdrill.numbers import exact
 from srmdrill.numbers.chance import to_places
@@ -51,6 +51,7 @@ def test_the_short_ways_with_roots_end_where_sympy_does(one, other, power):
     assert exact.times(one, other) == one * other
     assert exact.total([one, other, 3]) == one + other + 3
     assert exact.written(one) == str(one)
+    assert sympify(exact.written(total := one - other - log(2) / 3 - 1)) == total
     if other:
         assert exact.over(one, other) == one / other
         assert exact.over(1 + one, other) == (1 + one) / other

@@ -27,13 +27,13 @@ def fitted(values: list[float], step: float, length: float) -> Scale:
 
 def bottom_axis(canvas: Canvas, scale: Scale, y: float, title: str, grid: bool = False) -> None:
     canvas.line("axis", (0, y), (scale.length, y))
-    for tick in scale.ticks():
-        x = scale.along(tick)
-        canvas.line("axis", (x, y), (x, y + 2.5))
-        if grid:
-            canvas.line("grid", (x, 0), (x, y))
+    ticks = scale.ticks()
+    xs = list(map(scale.along, ticks))
+    canvas.uprights("axis", xs, y, y + 2.5)
+    if grid and xs:
+        canvas.uprights("grid", xs, 0, y)
     size = TEXT_SIZES["tick"]
-    numerals = {tick: _numeral(scale, tick) for tick in scale.ticks()}
+    numerals = _numerals(scale, ticks)
     widest = max(map(ems, numerals.values()), default=0)
     names = [(scale.along(at), numerals[at]) for at in _numbered(scale, widest * size + 4)]
     turned = scale.axis.ticks is not None and any(
@@ -49,15 +49,14 @@ def bottom_axis(canvas: Canvas, scale: Scale, y: float, title: str, grid: bool =
 
 def left_axis(canvas: Canvas, scale: Scale, title: str, grid_width: float = 0) -> None:
     canvas.line("axis", (0, 0), (0, scale.length))
-    for tick in scale.ticks():
-        y = scale.down(tick)
-        canvas.line("axis", (-2.5, y), (0, y))
-        if grid_width:
-            canvas.line("grid", (0, y), (grid_width, y))
+    ys = {tick: scale.down(tick) for tick in scale.ticks()}
+    canvas.levels("axis", -2.5, 0, ys.values())
+    if grid_width and ys:
+        canvas.levels("grid", 0, grid_width, ys.values())
     free = scale.length  # chosen ticks may be closer than their names are tall
-    for tick in _numbered(scale, TEXT_SIZES["tick"] + 1.5):
-        y = min(scale.down(tick), free)
-        canvas.text("tick", _numeral(scale, tick), -5, y, side=-1)
+    for tick, numeral in _numerals(scale, _numbered(scale, TEXT_SIZES["tick"] + 1.5)).items():
+        y = min(ys[tick], free)
+        canvas.text("tick", numeral, -5, y, side=-1)
         free = y - TEXT_SIZES["tick"]
     if title:
         title = shortened(title, max(scale.length / 10, 14))
@@ -69,9 +68,12 @@ def _numbered(scale: Scale, room: float) -> list[float]:
     return scale.ticks(round(round_step(max(room / scale.pitch, 1))))
 
 
-def _numeral(scale: Scale, tick: float) -> str:
-    name = scale.chosen_name(tick)
-    if name is None:
+def _numerals(scale: Scale, ticks: list[float]) -> dict[float, str]:
+    if scale.axis.ticks is not None:
+        names = (scale.chosen_name(tick) or "" for tick in ticks)
+    else:
         places = max(0, -floor(log10(scale.step)))
-        name = f"{tick:.{places}f}" if places < 7 and abs(tick) < 1e9 else f"{tick:.12g}"
-    return shortened(name, _NAME_EMS) if scale.axis.names else name.replace("-", "−")
+        names = (f"{t:.{places}f}" if places < 7 and abs(t) < 1e9 else f"{t:.12g}" for t in ticks)
+    if scale.axis.names:
+        return {tick: shortened(name, _NAME_EMS) for tick, name in zip(ticks, names, strict=True)}
+    return {tick: name.replace("-", "−") for tick, name in zip(ticks, names, strict=True)}

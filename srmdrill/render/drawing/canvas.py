@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import Literal, TypeAlias
 
@@ -52,6 +53,15 @@ class Canvas:
 
     def line(self, pen: Pen, *points: Point) -> None:
         self.paths[pen].append("M" + "L".join([f"{x:.1f} {y:.1f}" for x, y in points]))
+
+    def levels(self, pen: Pen, left: float, right: float, ys: Iterable[float]) -> None:
+        """A level line at each height."""
+        start, end = f"M{left:.1f} ", f"L{right:.1f} "
+        self.paths[pen] += [f"{start}{y}{end}{y}" for y in map("{:.1f}".format, ys)]
+
+    def uprights(self, pen: Pen, xs: Iterable[float], top: float, bottom: float) -> None:
+        start, end = f" {top:.1f}L", f" {bottom:.1f}"
+        self.paths[pen] += [f"M{x}{start}{x}{end}" for x in map("{:.1f}".format, xs)]
 
     def outline(self, pen: Pen, *points: Point) -> None:
         self.line(pen, *points)

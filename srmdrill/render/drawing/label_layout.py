@@ -98,7 +98,11 @@ class Labeler:
             for other in self._boxes.get(cell, ()):
                 if left < other[2] and other[0] < right and top < other[3] and other[1] < bottom:
                     return False
-        return not self._lines or not any(_crosses(box, start, end) for start, end in self._lines)
+        for (x0, y0), (x1, y1) in self._lines:
+            is_clear = x0 < left > x1 or x0 > right < x1 or y0 < top > y1 or y0 > bottom < y1
+            if not is_clear and _is_cut(box, x0, y0, x1, y1):
+                return False
+        return True
 
 
 def half_size(face: Face, text: str) -> Point:
@@ -125,11 +129,9 @@ def _cells(box: Box) -> Iterable[tuple[int, int]]:
     return product(range(left, right + 1), range(top, bottom + 1))
 
 
-def _crosses(box: Box, start: Point, end: Point) -> bool:
+def _is_cut(box: Box, x0: float, y0: float, x1: float, y1: float) -> bool:
+    """Whether the box has corners on both sides of the line through two points."""
     left, top, right, bottom = box
-    (x0, y0), (x1, y1) = start, end
-    if (x0 < left > x1) or (x0 > right < x1) or (y0 < top > y1) or (y0 > bottom < y1):
-        return False
     sides = [
         (x1 - x0) * (y - y0) - (y1 - y0) * (x - x0) for x in (left, right) for y in (top, bottom)
     ]

@@ -113,7 +113,7 @@ def _runs_rightward(points: Sequence[Point]) -> bool:
 def _is_series(layer: Layer) -> bool:
     if isinstance(layer, Polyline):
         return not layer.arrow and _runs_rightward(layer.points)
-    return isinstance(layer, Ribbon | Uprights)
+    return isinstance(layer, (Ribbon, Uprights))
 
 
 def tables(figure: Plot, lost: Collection[Layer], across: Gauge, up: Gauge) -> Iterator[Table]:

@@ -323,7 +323,7 @@ def _legend(figure: Plot, glyphs: dict[Layer, str]) -> list[str]:
         if isinstance(layer, Polyline) and (name := _legend_name(layer)):
             middle = glyph if layer.marker is None else _marker(layer.marker)
             entries.append(f"{glyph}{middle}{glyph} {name}")
-        elif isinstance(layer, Ribbon | Uprights) and layer.name:
+        elif isinstance(layer, (Ribbon, Uprights)) and layer.name:
             entries.append(f"{glyph * 3} {layer.name}")
     if any(line.arrow for line in figure.each(Polyline)):
         entries.append("··+ arrow")

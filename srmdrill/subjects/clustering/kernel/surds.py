@@ -156,7 +156,7 @@ class Surd:
             bits *= 2
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Surd | int | Fraction | sympy.Expr) and self.compare(other) == 0
+        return isinstance(other, (Surd, int, Fraction, sympy.Expr)) and self.compare(other) == 0
 
     def __hash__(self) -> int:
         if self.is_rational:
