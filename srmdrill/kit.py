@@ -44,31 +44,38 @@ from srmdrill.document import (
 )
 from srmdrill.document.nodes import Node
 from srmdrill.document.prose import maths, prose
-from srmdrill.document.values import grouped, is_brief, say
+from srmdrill.document.values import aligned, fixed, grouped, is_brief, percent, say, with_commas
 from srmdrill.errors import InputError, Unreadable, require
 from srmdrill.numbers import distributions, exact
-from srmdrill.numbers.chance import Chance
+from srmdrill.numbers.chance import Chance, to_places
 from srmdrill.numbers.exact import Real
 from srmdrill.numbers.typed import inside_brackets
-from srmdrill.problems import claims, r_output, what_if
+from srmdrill.problems import claims, fitting, r_output, significance, summaries, what_if
+from srmdrill.problems.checks import needed, require_matching, require_positive, require_proportion
+from srmdrill.problems.claims import Finding, Wording, about
 from srmdrill.problems.formulas.asking import (
     Ask,
     Calculation,
     Slips,
     ask,
     calculation,
+    conclusion,
     mistake,
+    mistakes,
     number,
     problem,
+    whole,
 )
 from srmdrill.problems.formulas.functions import (
     PI,
     chi_square_table,
     cos,
+    dot,
     exp,
     greatest,
     least,
     ln,
+    mean,
     normal_cdf,
     sin,
     sqrt,
@@ -76,8 +83,19 @@ from srmdrill.problems.formulas.functions import (
     total,
     z_table,
 )
-from srmdrill.problems.formulas.lines import across, down, line, shown, stating, symbol
+from srmdrill.problems.formulas.lines import (
+    across,
+    down,
+    fact,
+    line,
+    linear,
+    numbering,
+    shown,
+    stating,
+    symbol,
+)
 from srmdrill.problems.formulas.terms import Column, Named, Term, Undefined, as_term, column, let
+from srmdrill.problems.picking import ask_best, lowest, ranking
 from srmdrill.problems.possible import (
     ANYWHERE,
     CORRELATION,
@@ -86,6 +104,8 @@ from srmdrill.problems.possible import (
     Possible,
     among,
     between,
+    positive_like,
+    signed_like,
     where,
 )
 from srmdrill.problems.problem import (

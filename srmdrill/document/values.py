@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections.abc import Iterable
+from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,6 +25,7 @@ from srmdrill.numbers.exact import (
 # An exact form longer than this helps nobody, and its decimal stands in for it.
 _MOST_TERMS = 5
 _LONGEST_INTEGER = 10**6
+_MOST_GIVEN_PLACES = 8
 _EQUALS, _ABOUT, _MINUS = Operator("="), Operator("≈"), Operator("−")
 
 
@@ -42,6 +45,22 @@ def grouped(number: Real, places: int | None = None) -> str:
 
 def with_commas(numeral: str) -> str:
     return re.sub(r"(?<![.\d])\d{4,}", lambda whole: f"{int(whole[0]):,}", numeral)
+
+
+def fixed(number: Real | float, places: int) -> str:
+    """With just these places, even if they end in 0."""
+    return _digits(exactly(Fraction(number) if isinstance(number, float) else number), places)
+
+
+def aligned(numbers: Iterable[Real]) -> list[str]:
+    """Givens to the same places, so that a table's points line up: 7.90 beside 7.68."""
+    values = list(numbers)
+    places = max(len(say(each, _MOST_GIVEN_PLACES).partition(".")[2]) for each in values)
+    return [fixed(each, places) for each in values]
+
+
+def percent(share: Fraction) -> str:
+    return f"{say(100 * share)}%"
 
 
 def carried(number: Real) -> str:

@@ -96,23 +96,27 @@ class Wording:
         said = self.one(pair, held=True)
         return Finding(text.replace(BLANK, said), (said == pair[0]) == first, why, clear)
 
-    def figure(self, text: str, right: float, slips: Iterable[float], why: str) -> Finding:
+    def figure(
+        self, text: str, right: float, slips: Iterable[float], why: str, clear: bool = True
+    ) -> Finding:
         """The blank is the right figure, or one that a slip gives."""
         wrong = list(map(about, slips))
         said = self._next([about(right)] * max(len(wrong), 1) + wrong)
-        return self._stated(text, said.replace("-", "−"), right, why)
+        return self._stated(text, said.replace("-", "−"), right, why, clear)
 
-    def count(self, text: str, right: int, usual: Iterable[int], why: str) -> Finding:
+    def count(
+        self, text: str, right: int, usual: Iterable[int], why: str, clear: bool = True
+    ) -> Finding:
         """The blank is one of a few usual counts, each as often true as false."""
-        return self._stated(text, self._next(list(map(str, usual)), held=True), right, why)
+        return self._stated(text, self._next(list(map(str, usual)), held=True), right, why, clear)
 
-    def _stated(self, text: str, said: str, right: float, why: str) -> Finding:
+    def _stated(self, text: str, said: str, right: float, why: str, clear: bool) -> Finding:
         is_number = re.fullmatch(r"−?\d[\d,]{0,20}(\.\d{1,20})?", said, re.ASCII)
         require(is_number, "claims", f"has {said!r} in place of a number")
         self.said.append(said)
         gap = abs(float(said.replace("−", "-").replace(",", "")) - right)
         size = 0 if isinstance(right, int) else abs(right)
-        clear = said == about(right) or gap > _APART * size
+        clear = clear and (gap > _APART * size or said == about(right))
         return Finding(text.replace(BLANK, said), gap <= _SAME * size, why, clear)
 
 

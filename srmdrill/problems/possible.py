@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from srmdrill.answers import Answer, Number, Scalar
 from srmdrill.numbers.exact import Real, as_float
+from srmdrill.problems.formulas.terms import Term
 
 
 class Possible(Struct, frozen=True, kw_only=True):
@@ -46,6 +47,16 @@ def among(answers: Iterable[Real | Answer]) -> Possible:
 def where(holds: Callable[[Any], object]) -> Possible:
     """Any answer of which this holds."""
     return Possible(where=holds)
+
+
+def positive_like(term: Term) -> Possible | None:
+    """For an amount, which is positive as it is drawn, but need not be in a bank."""
+    return POSITIVE if term.close > 0 else None
+
+
+def signed_like(term: Term) -> Possible:
+    """Where the answer's sign is plain to see."""
+    return between(0) if term.close > 0 else between(high=0)
 
 
 ANYWHERE = Possible()

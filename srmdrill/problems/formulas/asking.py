@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct
 
-from srmdrill.answers import Answer, Choice, Number
-from srmdrill.document import Block, Paragraph
+from srmdrill.answers import Answer, Choice, Count, Number
+from srmdrill.document import Block, Inline, Paragraph
 from srmdrill.document.prose import prose
 from srmdrill.numbers.exact import as_float
 from srmdrill.numbers.precision import FIGURES, Precision
@@ -57,6 +57,7 @@ class Ask(Struct, frozen=True):
     options: tuple[Option | str, ...]
     possible: Possible | None
     mistakes: tuple[Mistake, ...]  # beside those that the slips give
+    also: tuple[Answer, ...] = ()  # other answers that a tie allows
 
     def answer(self, terms: Sequence[Term]) -> Answer:
         return self.kind([number(term, self.figures, percent=self.percent) for term in terms])
@@ -93,6 +94,24 @@ def mistake(described: Mapping[str, str], code: str, answer: Answer) -> Mistake:
     """`described` gives each code a past-tense phrase, and then advice, which may be markup."""
     lead = (*answer.opening(), " is what you would get if you ")
     return Mistake(code, answer, Paragraph((*lead, *prose(described[code]).content)))
+
+
+def mistakes(
+    described: Mapping[str, str], wrong: Mapping[str, Answer] | Iterable[tuple[str, Answer]]
+) -> list[Mistake]:
+    """Each code with the answer that it leads to. As pairs, a code can have several."""
+    pairs = wrong.items() if isinstance(wrong, Mapping) else wrong
+    return [mistake(described, code, answer) for code, answer in pairs]
+
+
+def whole(numbers: Sequence[Number]) -> Count:
+    """The `kind` of a part whose term counts something."""
+    return Count(round(float(numbers[0])))
+
+
+def conclusion(*words: Inline) -> Paragraph:
+    has_stop = isinstance(words[-1], str) and words[-1].endswith(".")
+    return Paragraph(("So the answer is: ", *words, *(() if has_stop else (".",))))
 
 
 class Calculation(Struct, frozen=True):
@@ -153,6 +172,7 @@ def problem(
             asked.prompt,
             key,
             mistakes=partial(wrong, asked),
+            also=asked.also,
             options=asked.options,
             follow=Follow(tuple(each.id for each in used), _carry(asked, used)) if used else None,
             possible=asked.possible,
@@ -234,5 +254,4 @@ def _conclusion(asked: Ask) -> Paragraph | None:
         return None
     option = asked.options[answer.index] if isinstance(answer, Choice) else None
     words = as_paragraph(option).content if isinstance(option, (str, Paragraph)) else answer.show()
-    has_stop = isinstance(words[-1], str) and words[-1].endswith(".")
-    return Paragraph(("So the answer is: ", *words, *(() if has_stop else (".",))))
+    return conclusion(*words)

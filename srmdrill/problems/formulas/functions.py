@@ -1,6 +1,6 @@
 """The functions that a formula can use. Those of one number, given a column, give a column."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import sympy
@@ -40,6 +40,14 @@ def total(items: Column | Iterable[Operand]) -> Term:
     return Applied(
         operations.SUM, *map(as_term, items), column=items if isinstance(items, Column) else None
     )
+
+
+def mean(items: Column | Sequence[Operand]) -> Term:
+    return total(items) / len(items) if len(items) > 1 else total(items)
+
+
+def dot(one: Iterable[Term], other: Iterable[Term]) -> Term:
+    return total([a * b for a, b in zip(one, other, strict=True)])
 
 
 def least(items: Iterable[Operand]) -> Term:

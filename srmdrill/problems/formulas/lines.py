@@ -1,6 +1,6 @@
 """A term in print: its formula in symbols, then in numbers, then its value."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from srmdrill.document import Block, Inline, Paragraph, Table, equations, padded, table
@@ -98,11 +98,34 @@ def down(columns: Sequence[Column], needed: Container[Term] | None = None) -> Ta
     return table(map(symbol, columns), zip(*cells, strict=True), stub=False)
 
 
-def across(*rows: Column | tuple[Inline, Column], hidden: Sequence[Term] = ()) -> Table:
-    """A row for each column, under its symbol or another name. The first row is the header."""
+def across(
+    *rows: Column | tuple[Inline, Iterable[Operand | str]],
+    hidden: Sequence[Term] = (),
+    numbered: Inline = "",
+    first: int = 1,
+) -> Table:
+    """A row for each column, under its symbol or another name. The first row is the header.
+
+    With `numbered`, the header has that name and counts the items from `first`.
+    """
     named = [each if isinstance(each, tuple) else (symbol(each), each) for each in rows]
-    header, *body = ([name, *_cells(items, hidden)] for name, items in named)
-    return table(header, body)
+    lines = [[name, *_cells(items, hidden)] for name, items in named]
+    if numbered:
+        lines.insert(0, [numbered, *numbering(len(lines[0]) - 1, first)])
+    return table(lines[0], lines[1:])
+
+
+def numbering(count: int, first: int = 1) -> list[str]:
+    return [str(first + at) for at in range(count)]
+
+
+def linear(constant: Real, terms: Mapping[str, Fraction]) -> Node:
+    """3 − 2x + x², from each symbol's coefficient."""
+    formula = as_term(constant)
+    for name, coefficient in terms.items():
+        product = abs(coefficient) * Named(name, Constant(1))
+        formula = formula - product if coefficient < 0 else formula + product
+    return symbol(formula)
 
 
 def shown(name: Symbol, formula: Operand, places: int | None = None) -> Named:
@@ -119,18 +142,24 @@ def _rounded(term: Term, places: int) -> Real:
     return round(scaled) / Fraction(10) ** places if is_clear else rounded(term.value, places)
 
 
+def fact(term: Term) -> Node:
+    """n = 10."""
+    return Row((symbol(term), Operator("="), term.typeset()))
+
+
 def stating(*givens: Named) -> Paragraph:
     """You are given n = 10, x̄ = 4 and ȳ = 7."""
-    facts = [Row((symbol(each), Operator("="), each.typeset())) for each in givens]
-    return prose("You are given {{ facts }}.", facts=facts)
+    return prose("You are given {{ facts }}.", facts=list(map(fact, givens)))
 
 
-def _cells(terms: Iterable[Term | None], hidden: Sequence[Term] = ()) -> list[Inline]:
-    return padded(["?" if term in hidden else _cell(term) if term else "" for term in terms])
+def _cells(items: Iterable[Operand | str | None], hidden: Sequence[Term] = ()) -> list[Inline]:
+    return padded(["?" if item in hidden else _cell(item) for item in items])
 
 
-def _cell(term: Term) -> Inline:
-    node = term.typeset()
+def _cell(item: Operand | str | None) -> Inline:
+    if item is None or isinstance(item, str):
+        return item or ""
+    node = as_term(item).typeset()
     return node.text if isinstance(node, Numeral) else node
 
 
