@@ -1,11 +1,11 @@
 """What happens to a quantity as a setting moves: items kept as data, with five fixed answers."""
 
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, Self, TypeAlias
 
 import msgspec
+import tomli
 from msgspec.structs import replace
 
 from srmdrill.answers import Choice
@@ -70,7 +70,7 @@ class WhatIf(Given, frozen=True, kw_only=True):
 
 def load(path: Path) -> Iterator[WhatIf]:
     """A table for each setting that moves, with its `effects` on some quantities."""
-    for name, shared in tomllib.loads(path.read_text(encoding="utf-8")).items():
+    for name, shared in tomli.loads(path.read_text(encoding="utf-8")).items():
         for quantity, own in shared.pop("effects").items():
             yield msgspec.convert(shared | own | {"id": f"{name}/{quantity}"}, WhatIf)
 

@@ -1,10 +1,10 @@
 """The contents of syllabus.toml. Completion reads them, so this module imports little."""
 
-import tomllib
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
 import msgspec
+import tomli
 from msgspec import Struct
 
 
@@ -53,7 +53,7 @@ class Syllabus(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 SYLLABUS = msgspec.convert(
-    tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")), Syllabus
+    tomli.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")), Syllabus
 )
 # The conceptual form of question, which is asked for and reported as if it were a topic.
 CONCEPTS = "concepts"

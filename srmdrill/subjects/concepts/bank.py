@@ -1,12 +1,12 @@
 """Statements, and the bank of them that ships with each subject."""
 
-import tomllib
 from collections.abc import Iterable
 from functools import cache
 from typing import Any, Literal, TypeAlias
 from zlib import crc32
 
 import msgspec
+import tomli
 from msgspec.structs import replace
 
 from srmdrill import kit
@@ -78,7 +78,7 @@ def statements(subject: str) -> dict[str, Statement]:
     """A subject's statements by id, in teaching order."""
     if subject not in subjects():
         return {}
-    fields = tomllib.loads((FOLDER / f"{subject}.toml").read_text(encoding="utf-8"))
+    fields = tomli.loads((FOLDER / f"{subject}.toml").read_text(encoding="utf-8"))
     shared = {"subject": subject, "markup": fields.get("format", 1) > 1}
     read = [msgspec.convert(entry | shared, Statement) for entry in fields["statement"]]
     return {each.id: replace(each, stamp=_stamp(each)) for each in read}
