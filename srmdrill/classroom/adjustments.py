@@ -5,7 +5,9 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from hashlib import sha256
 from pathlib import Path
+from typing import TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -27,11 +29,12 @@ from srmdrill.classroom.response_columns import PART_HEADING
 from srmdrill.classroom.responses import Writer, writer_of
 from srmdrill.document import counted, listed
 from srmdrill.errors import InputError
+from srmdrill.export.adjusted_marks import Adjustment
 from srmdrill.export.pages import in_points, points
 from srmdrill.files.table_input import FileRow, FileTable, cell_fault
+from srmdrill.numbers.exact import decimal
 from srmdrill.numbers.typed import is_date, quoted, tidy
-from srmdrill.problems.grading import Verdict, total_earned
-from srmdrill.sets.storage import Student
+from srmdrill.sets.storage import AdjustmentRow, Student
 from srmdrill.sets.submissions import find_part, part_id
 
 _POINTS = "points?|pts|marks?|adjustment"
@@ -40,98 +43,52 @@ _TOTAL = "(?i)total|overall|-*"
 _SIZE = r"\d{1,6}|\d{0,6}\.\d{1,20}|\d{1,6},(?!\d{3}\b)\d{1,20}"  # 1,000 has two readings
 _AMOUNT = rf"(?i)([-+]?) ?((?:{_SIZE})(?:E[-+]0\d)?) ?(?:pts?|points?|marks?)?"
 _SPOILED_PART = r"(?i)\d+:\d\d.*|[\d.,]+E[-+]\d+"  # a spreadsheet's 1:00 AM for 1a
+_PLACES = 20  # as many as _SIZE reads
 _ROUNDING = Fraction(1, 200)  # 1.67 is all of a third of 5 points
 
 
-class Adjustment(Struct, frozen=True):
-    row: int
-    part: str  # or a problem's number; empty for the total
-    places: range  # among all the parts of the sheet
-    points: Fraction
-    reason: str
+Adjustments: TypeAlias = Mapping[str, Sequence[Adjustment]]  # by student's ID
 
 
-class Adjusted(Struct, frozen=True):
-    """What an adjustment did to a mark or, with no part, to the total."""
+def with_hand_marked(
+    table: Adjustments, scripts: Sequence[StudentScript], notices: Sequence[Notice], cohort: Cohort
+) -> tuple[list[StudentScript], list[Notice]]:
+    """A student needs no answers once every part has been given a mark."""
 
-    part: str
-    before: Fraction
-    after: Fraction
-    reason: str
+    def is_marked(script: StudentScript) -> bool:
+        given = {cohort.parts[at] for it in table.get(script.student.id, ()) for at in it.places}
+        return not script.answers and given.issuperset(cohort.counted_parts)
 
-    @property
-    def text(self) -> str:
-        change = self.after - self.before
-        if self.part:
-            what = f"The mark for {self.part} is set to {points(self.after)}"
-            what += f", from {points(self.before)}" if change else ""
+    marked = {script.student.id for script in scripts if is_marked(script)}
+    blank = dict.fromkeys(cohort.parts, Typed("", 0))
+    return (
+        [replace(it, answers=blank) if it.student.id in marked else it for it in scripts],
+        [notice for notice in notices if notice.student not in marked],
+    )
+
+
+def edition_of(table: Adjustments) -> list[str]:
+    """A word that changes whenever the marks that they give do, or none for no adjustments."""
+    facts = sorted((own, it.part, str(it.points)) for own, rows in table.items() for it in rows)
+    return [sha256(ascii(facts).encode()).hexdigest()[:6]] if facts else []
+
+
+def unusual_effects(
+    rows: Sequence[Adjustment], student: Student, score: Fraction | None, cohort: Cohort
+) -> Iterator[Notice]:
+    for each in rows:
+        if score is None:
+            why = "has no score, so this is not applied. A mark for every problem gives one."
+        elif each.part and not cohort.part_worths[each.places[0]]:
+            why = f"gets no mark for {each.part}, which is dropped."
+        elif not each.part and each.points < 0 and not score:
+            why = "is left with 0, and a penalty takes no total below that."
+        elif not each.part and each.points > 0 and score > cohort.out_of:
+            why = f"now has {points(score)} out of {points(cohort.out_of)}."
         else:
-            what = f"{in_points(abs(change))} {'added to' if change > 0 else 'taken off'} the total"
-        told = f"{what}: {self.reason}" if self.reason else what
-        return told if told.endswith(tuple(".!?")) else f"{told}."
-
-
-class Adjustments(Struct, frozen=True):
-    rows: Mapping[str, Sequence[Adjustment]] = {}  # by student's ID
-
-    def targets(self) -> dict[str, list[str]]:
-        """By student's ID, the part that each adjustment is to."""
-        return {own: [each.part or "total" for each in rows] for own, rows in self.rows.items()}
-
-    def with_hand_marked(
-        self, scripts: Sequence[StudentScript], notices: Sequence[Notice], cohort: Cohort
-    ) -> tuple[list[StudentScript], list[Notice]]:
-        """A student needs no answers once every part has been given a mark."""
-
-        def is_marked(script: StudentScript) -> bool:
-            rows = self.rows.get(script.student.id, ())
-            given = {cohort.parts[at] for each in rows for at in each.places}
-            return not script.answers and given.issuperset(cohort.counted_parts)
-
-        marked = {script.student.id for script in scripts if is_marked(script)}
-        blank = dict.fromkeys(cohort.parts, Typed("", 0))
-        return (
-            [replace(it, answers=blank) if it.student.id in marked else it for it in scripts],
-            [notice for notice in notices if notice.student not in marked],
-        )
-
-    def applied(
-        self, student: Student, verdicts: Sequence[Sequence[Verdict]]
-    ) -> tuple[list[list[Verdict]], Fraction, list[Adjusted]]:
-        """The new verdicts, what is added to their total, and each change. No total is negative."""
-        marks, done = [each for problem in verdicts for each in problem], []
-        rows = self.rows.get(student.id, ())
-        for each in rows:
-            if worth := sum(marks[at].worth for at in each.places):
-                before = total_earned([[marks[at] for at in each.places]])
-                done.append(Adjusted(each.part, before, each.points, each.reason))
-                for at in each.places:
-                    marks[at] = replace(marks[at], score=each.points / worth, is_adjusted=True)
-        earned = total = total_earned([marks])
-        # Bonuses first, so that the rows' order cannot matter where a penalty stops at 0.
-        for each in sorted((it for it in rows if not it.part), key=lambda it: it.points < 0):
-            done.append(
-                Adjusted("", total, total := max(total + each.points, Fraction()), each.reason)
-            )
-        rest = iter(marks)
-        return [[next(rest) for _ in problem] for problem in verdicts], total - earned, done
-
-    def notices(self, student: Student, score: Fraction | None, cohort: Cohort) -> Iterator[Notice]:
-        """Rows that had no effect, or not the usual one."""
-        rows = self.rows.get(student.id, ())
-        for each in rows:
-            if score is None:
-                why = "has no score, so this is not applied. A mark for every problem gives one."
-            elif each.part and not cohort.part_worths[each.places[0]]:
-                why = f"gets no mark for {each.part}, which is dropped."
-            elif not each.part and each.points < 0 and not score:
-                why = "is left with 0, and a penalty takes no total below that."
-            elif not each.part and each.points > 0 and score > cohort.out_of:
-                why = f"now has {points(score)} out of {points(cohort.out_of)}."
-            else:
-                continue
-            message = f"Adjustment in row {each.row}: {student.label} {why}"
-            yield Notice("adjustment", message, student=student.id)
+            continue
+        message = f"Adjustment in row {each.row}: {student.label} {why}"
+        yield Notice("adjustment", message, student=student.id)
 
 
 class _AdjustmentColumns(Struct, frozen=True):
@@ -143,7 +100,7 @@ class _AdjustmentColumns(Struct, frozen=True):
 
 
 def read_adjustments(
-    path: Path, cohort: Cohort, students: Sequence[Student], has_roster: bool = True
+    path: Path, cohort: Cohort, students: Sequence[Student], has_roster: bool
 ) -> Adjustments:
     table, unread = read_sheet(path, _layout, percents=True)
     if not (layout := _layout(table)):
@@ -163,12 +120,12 @@ def read_adjustments(
             if not writer.own:
                 raise InputError("it has no ID.")
             student = _student(writer, directory, written, has_roster)
-            adjustment = _adjustment(whole, layout, cohort)
+            adjustment = checked(_as_typed(whole, layout), cohort)
             _check_once(adjustment, found[student.id], student)
         except InputError as error:
             raise InputError(f"{table.place(row)}: {error}") from error
         found[student.id].append(adjustment)
-    return Adjustments(dict(found))
+    return dict(found)
 
 
 def _student(writer: Writer, directory: Directory, written: set[str], has_roster: bool) -> Student:
@@ -213,19 +170,23 @@ def _check_commas(table: FileTable, layout: _AdjustmentColumns, row: FileRow) ->
         raise InputError(f"{quoted(typed)} is split at its comma. Write {typed.replace(',', '.')}.")
 
 
-def _adjustment(row: FileRow, layout: _AdjustmentColumns, cohort: Cohort) -> Adjustment:
+def _as_typed(row: FileRow, layout: _AdjustmentColumns) -> AdjustmentRow:
     named, amount, reason = (
         one_line(" ".join(row.cells[at] for at in columns))
         for columns in (layout.part, layout.points, layout.reason)
     )
     if fault := cell_fault(named) or cell_fault(amount) or cell_fault(reason):
         raise InputError(fault)
-    part, places = _places(named, cohort)
-    sign, value = _amount(amount)
+    return AdjustmentRow(row.number, amount, named, reason)
+
+
+def checked(row: AdjustmentRow, cohort: Cohort) -> Adjustment:
+    part, places = _places(row.part, cohort)
+    sign, value = _amount(row.points)
     if part and sign:
         raise InputError(
-            f"a row with a part sets that part's mark, so {quoted(amount)} takes no sign. Write "
-            "the new mark, or leave the part empty to change the total."
+            f"a row with a part sets that part's mark, so {quoted(row.points)} takes no sign. "
+            "Write the new mark, or leave the part empty to change the total."
         )
     worth = sum(cohort.part_worths[at] for at in places) if part else cohort.out_of
     if worth and value > worth + _ROUNDING:
@@ -233,7 +194,13 @@ def _adjustment(row: FileRow, layout: _AdjustmentColumns, cohort: Cohort) -> Adj
         raise InputError(f"{whose} is worth {in_points(Fraction(worth))}, and this is more.")
     if part and abs(value - worth) <= _ROUNDING:
         value = Fraction(worth)
-    return Adjustment(row.number, part, places, -value if sign == "-" else value, reason)
+    return Adjustment(row.row, part, places, -value if sign == "-" else value, row.reason)
+
+
+def stored_row(adjustment: Adjustment) -> AdjustmentRow:
+    """From which `checked` gives it back."""
+    amount = decimal(adjustment.points, _PLACES).rstrip("0").rstrip(".")
+    return AdjustmentRow(adjustment.row, amount, adjustment.part, adjustment.reason)
 
 
 def _places(text: str, cohort: Cohort) -> tuple[str, range]:

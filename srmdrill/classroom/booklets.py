@@ -12,14 +12,13 @@ from typing import Any, Generic, TypeVar
 from msgspec.structs import replace
 
 from srmdrill.answers import Choice
-from srmdrill.classroom.changes import own_adjustments
 from srmdrill.classroom.cohort import Cohort
 from srmdrill.classroom.marking import Marks, Result
 from srmdrill.document import Block, Booklet, Document, Heading, Strong, Together, p, table
 from srmdrill.export import pages
 from srmdrill.export.corrections import surprises_in
-from srmdrill.export.feedback import FEEDBACK
 from srmdrill.export.handouts import Handout
+from srmdrill.export.own_marks import OwnMarks, graded_subtitle
 from srmdrill.problems.problem import Part, part_letter
 from srmdrill.render.formats import Paper, render_files
 from srmdrill.render.text import plain
@@ -79,35 +78,24 @@ def sheets_and_keys(cohort: Cohort, tick: Tick, compact: bool) -> tuple[Document
     )
 
 
-def graded_key(cohort: Cohort, result: Result, in_full: bool = False) -> Document:
-    handout = cohort.handout(result.student)
-    page = (handout.graded if in_full else handout.feedback)(result.verdicts)
-    booklet = replace(page.booklets[0], blocks=(*own_adjustments(result), *page.booklets[0].blocks))
-    subtitle = f"{_subtitle(in_full)}: {_score(cohort, result)}"
-    return replace(page, subtitle=subtitle, booklets=(booklet,))
+def own_marks(cohort: Cohort, result: Result) -> OwnMarks:
+    """Posed again, since a large class's problems would fill memory."""
+    return OwnMarks(cohort.handout(result.student), result.verdicts, result.adjusted)
 
 
-def _subtitle(in_full: bool) -> str:
-    return "Graded answer key" if in_full else FEEDBACK
-
-
-def _score(cohort: Cohort, result: Result) -> str:
-    return f"{pages.points(result.score)} out of {pages.points(cohort.out_of)}"
-
-
-def graded_keys(marks: Marks, tick: Tick, in_full: bool = False) -> Document:
+def graded_keys(marks: Marks, tick: Tick, in_full: bool) -> Document:
     """Every graded key in one document, to print and hand back."""
 
     def build(result: Result) -> Booklet:
         tick()
-        booklet = graded_key(marks.cohort, result, in_full).booklets[0]
-        score = p(Strong(f"Score: {_score(marks.cohort, result)}"))
-        return replace(booklet, blocks=(score, *booklet.blocks))
+        own = own_marks(marks.cohort, result)
+        booklet = own.document(in_full).booklets[0]
+        return replace(booklet, blocks=(p(Strong(f"Score: {own.score}")), *booklet.blocks))
 
     booklets = _Unbuilt(marks.graded, build)
     return Document(
         title=marks.cohort.title,
-        subtitle=_subtitle(in_full),
+        subtitle=graded_subtitle(in_full),
         booklets=booklets,
         compact=not in_full,
     )

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 
-from srmdrill.classroom.marking import Marks, Result
-from srmdrill.document import Block, Callout, Heading, counted, listed, p, table
+from srmdrill.classroom.marking import Marks
+from srmdrill.document import Block, Heading, counted, listed, p, table
 from srmdrill.export.pages import in_points, points
 
 
@@ -78,9 +78,3 @@ def adjustment_blocks(marks: Marks) -> Iterator[Block]:
     if rows:
         yield Heading("Adjustments")
         yield table(["Student", "Part", "Mark", "Reason"], rows, prose=(0, 1, 3))
-
-
-def own_adjustments(result: Result) -> list[Block]:
-    """For the head of a student's graded key."""
-    told = tuple(p(each.text) for each in result.adjusted)
-    return [Callout("note", "Adjusted by your instructor", told)] if told else []

@@ -8,11 +8,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from srmdrill.classroom import booklets, changes, spreadsheets
-from srmdrill.classroom.adjustments import Adjustments, read_adjustments
-from srmdrill.classroom.amendments import Amendments, amended
+from srmdrill.classroom.adjustments import edition_of, read_adjustments, with_hand_marked
+from srmdrill.classroom.amendments import Amendments, corrected, storing
 from srmdrill.classroom.class_report import class_report, summary
 from srmdrill.classroom.cohort import Cohort
 from srmdrill.classroom.earlier_runs import FEEDBACK, MARKS, REPORT, EarlierRuns
+from srmdrill.classroom.kept_adjustments import KeptAdjustments
 from srmdrill.classroom.marking import Marks, mark_class
 from srmdrill.classroom.matching import match
 from srmdrill.classroom.notices import Kind
@@ -21,7 +22,7 @@ from srmdrill.classroom.responses import read_responses
 from srmdrill.classroom.roster import Roster
 from srmdrill.classroom.sections import Section, some
 from srmdrill.classroom.sites.uploads import Upload
-from srmdrill.classroom.steps import Steps, unwatched
+from srmdrill.classroom.steps import Steps
 from srmdrill.document import Block, Heading, Item, Listing, Strong, counted, listed, p, table
 from srmdrill.errors import InputError
 from srmdrill.export.opened import Opened
@@ -56,13 +57,12 @@ def grade_class(
     answers: Path,
     roster: Roster | None,
     to: MarkFiles,
-    steps: Steps = unwatched,
-    keep: Keep | None = None,
-    amendments: Amendments = Amendments(),  # noqa: B008
+    steps: Steps,
+    keep: Keep | None,
+    amendments: Amendments,
 ) -> tuple[Marks, Outputs]:
-    inputs = [answers, roster.path if roster else None, amendments.bank, amendments.adjust]
-    opened, outputs = amended(opened, amendments, inputs, to.force)
-    cohort = Cohort(opened.stored, opened.path)
+    stored = corrected(opened, amendments)
+    cohort = Cohort(stored, opened.path)
     if to.site and not to.path:
         raise InputError(
             f"--format {to.site} writes a file to upload. Name it, as in -o grades.csv."
@@ -71,18 +71,20 @@ def grade_class(
         raise InputError(f"{cohort.path}: the set already has its roster. Leave out --roster.")
     students = cohort.students or (roster.students if roster else ())
     scripts, notices = match(read_responses(answers, cohort, students), cohort, students, keep)
-    adjustments = Adjustments()
-    if amendments.adjust:
+    kept = KeptAdjustments(opened, cohort, scripts, answers)
+    if file := amendments.adjust:
         known = [script.student for script in scripts]
-        adjustments = read_adjustments(amendments.adjust, cohort, known, has_roster=bool(students))
-        scripts, notices = adjustments.with_hand_marked(scripts, notices, cohort)
+        adjustments = read_adjustments(file, cohort, known, has_roster=bool(students))
+        stored = replace(stored, adjustments=kept.replaced(adjustments, file, to.force))
+    else:
+        adjustments = kept.as_kept(to.force)
+    scripts, notices = with_hand_marked(adjustments, scripts, notices, cohort)
+    inputs = [answers, roster.path if roster else None]
+    outputs = storing(opened, stored, amendments, inputs, to.force)
     upload = Upload(to.site, cohort, scripts, roster) if to.site else None
-    section = Section(scripts, adjustments.targets(), cohort.editions.values())
+    editions = [*cohort.editions.values(), *edition_of(adjustments)]
+    section = Section(scripts, editions)
     earlier = EarlierRuns(opened, to.folders, section)
-    if lost := earlier.lost_adjustments():
-        if to.folders and not (amendments.adjust or to.force):
-            raise InputError(f"{lost} Give --adjust again, or --force to grade without it.")
-        outputs.notes.append(lost)
     for path, what, endings in (
         (to.path, f"{MARKS} for {upload.site.name}", (".csv",))
         if upload
@@ -98,7 +100,7 @@ def grade_class(
         places = {own: to.feedback / f"{stems[own]}.{to.feedback_format}" for own in ids}
         purpose = opened.purpose(FEEDBACK)
         _claim_feedback(outputs, to.feedback, list(places.values()), purpose, section)
-    if to.folders and (cohort.editions or adjustments.rows):
+    if to.folders and (editions or amendments.adjust):
         _note_outdated(outputs, earlier)
     with steps("Grading", len(scripts)) as tick:
         marks = mark_class(cohort, scripts, notices, tick, adjustments)
@@ -114,7 +116,7 @@ def grade_class(
         with steps("Graded keys", len(marks.graded)) as tick:
             due = {places[result.student.id]: result for result in marks.graded}
             outputs.files |= booklets.own_files(
-                due, lambda result: booklets.graded_key(cohort, result, to.full_key), to.paper, tick
+                due, lambda it: booklets.own_marks(cohort, it).document(to.full_key), to.paper, tick
             )
     return marks, outputs
 

@@ -25,6 +25,7 @@ from srmdrill.document import (
 )
 from srmdrill.document.figures import Bar, Bars
 from srmdrill.export.pages import points
+from srmdrill.problems.grading import total_earned
 from srmdrill.render.text import plain
 from srmdrill.sets.issued import Posed, has_points
 from srmdrill.subjects.catalogue import AUTHORED, describe_mistake
@@ -54,7 +55,7 @@ class CommonMistake(Struct, frozen=True):
 def part_statistics(marks: Marks) -> Iterator[PartStatistics]:
     """Discrimination is the correlation of a part's mark with the total of the other parts."""
     graded, cohort = marks.graded, marks.cohort
-    totals = [result.score - result.added for result in graded]
+    totals = [total_earned(result.verdicts) for result in graded]
     topics = [posed.problem.title for posed in cohort.model for _ in posed.problem.parts]
     by_part = zip(*(result.marks for result in graded), strict=True)
     for name, topic, verdicts in zip(cohort.parts, topics, by_part, strict=True):

@@ -53,7 +53,7 @@ def generate_class(
     if stored and not target.force:
         _spare_unknown_pages(outputs, pages)
     if not stored:
-        set_files.keep_replaced_class(outputs, path)
+        set_files.keep_replaced_set(outputs, path)
     _add_workbook(
         outputs, Cohort(class_set, path), quiz, is_needed=not stored or enrolled != stored
     )
@@ -129,8 +129,13 @@ def _with_roster(
     if left := [student.label for student in stored.students if student.id not in enrolled]:
         outcome = "removed" if outputs.force else "kept in the set (--force removes them)"
         outputs.notes.append(f"No longer on the roster, and {outcome}: {listed(left)}.")
-    students = (each for each in class_set.students if each.id in enrolled or not outputs.force)
-    return replace(class_set, students=tuple(students))
+    if not outputs.force:
+        return class_set
+    return replace(
+        class_set,
+        students=tuple(each for each in class_set.students if each.id in enrolled),
+        adjustments=tuple(each for each in stored.adjustments if enrolled.issuperset(each.ids)),
+    )
 
 
 def _spare_unknown_pages(outputs: Outputs, pages: dict[Path, Purpose]) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from decimal import ROUND_DOWN, ROUND_HALF_EVEN, Context
 from functools import cached_property
 
-from srmdrill.classroom.names import NameIndex, name_words
+from srmdrill.classroom.names import NameIndex, name_key
 from srmdrill.files.table_input import cell_fault
 from srmdrill.sets.storage import Student
 
@@ -24,7 +24,7 @@ class Directory:
         for student in self._exact.values():
             for form in _forms(student.id):
                 self._alike[form].append(student)
-            self._named[_sorted_words(student.name)].append(student)
+            self._named[name_key(student.name)].append(student)
             for alias in map(loose, student.aliases):
                 self._aliased[alias].append(student)
             for text in (student.id, *student.aliases):
@@ -47,7 +47,7 @@ class Directory:
 
     def with_name(self, text: str) -> list[Student]:
         """The students of this name, in any order or, failing that, with a middle name left out."""
-        if not (key := _sorted_words(text)):
+        if not (key := name_key(text)):
             return []
         return self._named.get(key) or [self._exact[own] for own in self._names.holding(text)]
 
@@ -85,8 +85,3 @@ def _forms(own: str) -> set[str]:
         return {text}
     cuts = (Context(SPREADSHEET_DIGITS, rounding) for rounding in (ROUND_DOWN, ROUND_HALF_EVEN))
     return {text, *(f"{cut.create_decimal(text):f}" for cut in cuts)}
-
-
-def _sorted_words(name: str) -> str:
-    """The same for "Lee, Zoë" and "zoe lee"."""
-    return " ".join(sorted(name_words(name)))

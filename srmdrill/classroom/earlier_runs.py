@@ -3,12 +3,10 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from srmdrill.classroom.matching import StudentScript, Typed
-from srmdrill.classroom.sections import Section, some
+from srmdrill.classroom.sections import Section
 from srmdrill.export.opened import Opened
 from srmdrill.files.ledger import RECORD
 from srmdrill.files.outputs import states, written_in
-from srmdrill.sets.storage import Student
 
 MARKS, REPORT, FEEDBACK = "a quiz's marks", "a class report", "a student's graded key"
 
@@ -28,13 +26,6 @@ class EarlierRuns:
             and section.shares_students(then.part)
         }
 
-    def lost_adjustments(self) -> str:
-        """As a sentence, or empty. Any file counts, since a new upload would lack them too."""
-        for path, roll in self._rolls.items():
-            if lost := some(self._section.unadjusted(roll)):
-                return f"{path} is from a run with an adjustment for {lost} that this run lacks."
-        return ""
-
     def settled(self, editions: Mapping[int, str]) -> frozenset[int]:
         """The problems whose latest correction is in one of them."""
         seen = {word for roll in set(self._rolls.values()) for word in roll.split()}
@@ -44,11 +35,3 @@ class EarlierRuns:
         """Those with other students, adjustments or corrections than this run."""
         now = self._section.roll(1)
         return [path for path, roll in self._rolls.items() if roll != now]
-
-
-def unapplied_adjustments(opened: Opened, student: Student) -> list[str]:
-    """A note, if the class's marks have an adjustment that one student's own answers cannot."""
-    alone = Section([StudentScript(student, {"": Typed("", 0)})], {}, ())
-    lost = EarlierRuns(opened, (), alone).lost_adjustments()
-    cure = "For the adjusted score, grade the class with --adjust, and without --student."
-    return [f"{lost} {cure}"] if lost else []

@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from srmdrill.classroom.directory import Directory
-from srmdrill.classroom.names import name_words
+from srmdrill.classroom.names import name_key
 from srmdrill.classroom.roster import Roster
 from srmdrill.document import listed
 from srmdrill.errors import InputError
@@ -133,7 +133,7 @@ def _namesakes(student: Student, among: Directory) -> list[Student]:
 
 
 def _is_renamed(then: Student, now: Student) -> bool:
-    names = [sorted(name_words(each.name)) for each in (then, now) if each.name != each.id]
+    names = [name_key(each.name) for each in (then, now) if each.name != each.id]
     return len(names) == 2 and all(names) and names[0] != names[1]
 
 

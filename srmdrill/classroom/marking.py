@@ -2,24 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from msgspec import Struct
 
-from srmdrill.classroom.adjustments import Adjusted, Adjustments
+from srmdrill.classroom.adjustments import Adjustments, unusual_effects
 from srmdrill.classroom.cohort import Cohort
 from srmdrill.classroom.matching import StudentScript, Typed
 from srmdrill.classroom.notices import Kind, Notice
+from srmdrill.export.adjusted_marks import Adjusted, added_by
 from srmdrill.export.corrections import Changes, changes_in, surprises_in
+from srmdrill.export.own_marks import mark_own
 from srmdrill.files.table_input import cell_fault
 from srmdrill.numbers.typed import is_date, quoted
-from srmdrill.problems.grading import Verdict, grade_problem, total_earned
+from srmdrill.problems.grading import Verdict, total_earned
 from srmdrill.render.text import plain
-from srmdrill.sets.issued import Posed
 from srmdrill.sets.storage import Student
 
-_BLANK = Typed("", 0)
 _DAY_NUMBER = r"4\d{4}"  # a date from 2009 to 2036, in a cell that was then formatted as text
 
 
@@ -27,8 +27,7 @@ class Result(Struct, frozen=True):
     student: Student
     verdicts: Sequence[Sequence[Verdict]]  # by problem; empty for a student with no score
     changes: Changes = Changes()
-    adjusted: Sequence[Adjusted] = ()  # the marks that were set are already in the verdicts
-    added: Fraction = Fraction()  # to the total of the parts
+    adjusted: Sequence[Adjusted] = ()
 
     @property
     def marks(self) -> list[Verdict]:
@@ -37,20 +36,16 @@ class Result(Struct, frozen=True):
     @property
     def score(self) -> Fraction:
         """In points."""
-        return total_earned(self.verdicts) + self.added
+        return total_earned(self.verdicts) + added_by(self.adjusted)
 
 
 class Marks(Struct, frozen=True):
     cohort: Cohort
     results: Sequence[Result]
     notices: Sequence[Notice]  # in the order of their rows
-    corrected: Mapping[
-        int, int
-    ] = {}  # by problem, for how many students its author changed the key
-    voided: Mapping[int, int] = {}  # and for how many the new key is in no option
-    settled: frozenset[int] = (
-        frozenset()
-    )  # the problems whose correction an earlier run's files have
+    corrected: Counter[int]  # by problem, for how many students its author changed the key
+    voided: Counter[int]  # and for how many the new key is in no option
+    settled: frozenset[int] = frozenset()  # problems whose correction an earlier run's files have
 
     @property
     def graded(self) -> list[Result]:
@@ -62,43 +57,34 @@ def mark_class(
     scripts: Sequence[StudentScript],
     notices: Sequence[Notice],
     tick: Callable[[], None],
-    adjustments: Adjustments | None = None,
+    adjustments: Adjustments,
 ) -> Marks:
-    results, found, adjustments = [], list(notices), adjustments or Adjustments()
+    results, found = [], list(notices)
     corrected: Counter[int] = Counter()
     voided: Counter[int] = Counter()
     if not cohort.students:  # they all sat one set, so its keys are named once
-        found += _key_notices(cohort.model)
+        found += [Notice("changed-key", it) for it in surprises_in(cohort.model).messages]
     for script in scripts:
-        result = Result(script.student, ())
+        student, rows = script.student, adjustments.get(script.student.id, ())
+        result = Result(student, ())
         if answers := script.answers:
-            problems = cohort.handout(script.student).problems
-            verdicts = [
-                grade_problem(posed.problem, [answers.get(name, _BLANK).text for name in names])
-                for posed, names in zip(problems, cohort.part_ids, strict=True)
-            ]
-            verdicts, added, adjusted = adjustments.applied(script.student, verdicts)
-            result = Result(
-                script.student, verdicts, changes_in(problems, verdicts), adjusted, added
-            )
-            found += _key_notices(problems, script.student) if cohort.students else ()
+            handout = cohort.handout(student)
+            own = mark_own(handout, {name: each.text for name, each in answers.items()}, rows)
+            changes = changes_in(handout.problems, own.verdicts)
+            result = Result(student, own.verdicts, changes, own.adjusted)
+            if cohort.students:
+                found += [Notice("changed-key", it, student=student.id) for it in handout.key_notes]
             found += _mark_notices(result)
             found += _unreadable(result, cohort.parts, answers)
-            for number, posed in enumerate(problems, 1):
+            for number, posed in enumerate(handout.problems, 1):
                 if any(each.cause == "author" for each in posed.corrections):
                     corrected[number] += 1
                     voided[number] += posed.problem.parts[0].is_void
-        found += adjustments.notices(result.student, result.score if answers else None, cohort)
+        found += unusual_effects(rows, student, result.score if answers else None, cohort)
         results.append(result)
         tick()
     found.sort(key=lambda notice: (notice.row is None, notice.row or 0))
     return Marks(cohort, results, found, corrected, voided)
-
-
-def _key_notices(problems: Sequence[Posed], student: Student | None = None) -> Iterator[Notice]:
-    whose = f"{student.label}: " if student else ""
-    for message in surprises_in(problems).messages:
-        yield Notice("changed-key", whose + message, student=student.id if student else None)
 
 
 def _mark_notices(result: Result) -> Iterator[Notice]:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from srmdrill.classroom.cohort import Cohort
 from srmdrill.classroom.directory import Directory, id_fault, loose
 from srmdrill.classroom.headings import heading
-from srmdrill.classroom.names import name_words
+from srmdrill.classroom.names import name_key, name_words
 from srmdrill.classroom.notices import Kind, Notice
 from srmdrill.classroom.repeats import Keep, kept_rows
 from srmdrill.classroom.responses import ResponseRow, Responses, Writer
@@ -32,6 +32,7 @@ class StudentScript(Struct, frozen=True):
 
     student: Student
     answers: dict[str, Typed] | None  # by part; None where there is nothing safe to mark
+    writers: frozenset[Writer] = frozenset()  # how their rows name them
 
 
 class _Finding(Struct, frozen=True):
@@ -93,7 +94,8 @@ def match(
             notices += found
         answers, found = _merged(student, rows, responses.row_for_each_answer, keep)
         drawn = next((entry.problems for entry in rows if entry.answers), ())
-        scripts.append(StudentScript(replace(student, problems=drawn or student.problems), answers))
+        sitter = replace(student, problems=drawn or student.problems)
+        scripts.append(StudentScript(sitter, answers, frozenset(entry.writer for entry in rows)))
         notices += found
     claimed = {entry.row for rows in owned.values() for entry in rows}
     if responses.row_for_each_answer:
@@ -217,7 +219,7 @@ def _is_changed(writer: Writer, student: Student) -> bool:
     """Whether the row names the student otherwise than the roster does."""
     if writer.own.casefold() in {text.casefold() for text in (student.id, *student.aliases)}:
         return False
-    return bool(writer.ids) or sorted(name_words(writer.own)) != sorted(name_words(student.name))
+    return bool(writer.ids) or name_key(writer.own) != name_key(student.name)
 
 
 def _mailboxes(student: Student) -> set[str]:

@@ -20,6 +20,11 @@ def name_words(name: str) -> list[str]:
     return re.findall(r"[^\s!-/:-@\[-`{-~]+", re.sub("[\u0300-\u036f]", "", letters))
 
 
+def name_key(name: str) -> str:
+    """The same for "Lee, Zoë" and "zoe lee"."""
+    return " ".join(sorted(name_words(name)))
+
+
 class NameIndex:
     def __init__(self, names: Mapping[str, str]) -> None:
         # For each form of a word: the IDs of those who have it, and whether in their surname.

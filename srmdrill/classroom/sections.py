@@ -1,12 +1,12 @@
 """Telling a regrade from another section's marks, by hashes kept with a file's purpose."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 
 from srmdrill.classroom.directory import loose
 from srmdrill.classroom.matching import StudentScript
-from srmdrill.classroom.names import name_words
+from srmdrill.classroom.names import name_key
 from srmdrill.document import counted, listed
 from srmdrill.sets.storage import Student
 
@@ -17,22 +17,11 @@ _NAMED = 5  # students in a message
 class Section:
     """The students who are graded in one run. `earlier` is the `roll` of another run.
 
-    `adjusted` has, by ID, what each of a student's adjustments is to. The `editions` of
-    corrected problems go in the roll too.
+    The `editions` of corrected problems and of the adjustments go in the roll too.
     """
 
-    def __init__(
-        self,
-        scripts: Sequence[StudentScript],
-        adjusted: Mapping[str, Sequence[str]],
-        editions: Iterable[str],
-    ) -> None:
+    def __init__(self, scripts: Sequence[StudentScript], editions: Iterable[str]) -> None:
         self._editions = list(editions)
-        self._adjusted = {
-            _person(each.student): (each.student.label, adjusted.get(each.student.id, ()))
-            for each in scripts
-            if each.answers
-        }
         self._people = sorted(_person(each.student) for each in scripts if each.answers)
         self._ids = {own for own, _ in self._people}
         self._known = {name or own for own, name in self._people}
@@ -41,21 +30,10 @@ class Section:
     def roll(self, copies: int) -> str:
         """Everyone, unless that many copies would swell a folder's record."""
         people = self._people[: _ROOM // max(copies, 1)]
-        return " ".join(
-            [*self._editions, *(":".join((*it, *self._adjusted[it][1])) for it in people)]
-        )
-
-    def unadjusted(self, earlier: str) -> list[str]:
-        """The students who had an adjustment then that they lack now."""
-        labels = []
-        for own, name, *then in _entries(earlier):
-            unscored = self._unscored.get((own, name), ""), ()
-            label, now = self._adjusted.get((own, name), unscored)
-            labels += [label] if label and Counter(then) - Counter(now) else []
-        return sorted(labels)
+        return " ".join([*self._editions, *map(":".join, people)])
 
     def shares_students(self, earlier: str) -> bool:
-        return any((own, name) in self._adjusted for own, name, *_ in _entries(earlier))
+        return not set(_entries(earlier)).isdisjoint(self._people)
 
     def takes_in(self, earlier: str) -> bool:
         """Whether its students are all here, but for a few whose rows are now someone else's."""
@@ -66,7 +44,7 @@ class Section:
     def dropped(self, earlier: str) -> str:
         """Who would lose a score, in words. Empty for nobody."""
         missing = self._missing(earlier)
-        labels = [self._unscored[each] for each in missing if each in self._unscored][:5]
+        labels = [self._unscored[each] for each in missing if each in self._unscored][:_NAMED]
         if rest := len(missing) - len(labels):
             labels.append(counted(rest, "other student" if labels else "student"))
         return listed(labels) if labels else ""
@@ -75,7 +53,7 @@ class Section:
         # Two sections may both be numbered from 1, so names decide where there are any.
         return [
             (own, name)
-            for own, name, *_ in _entries(earlier)
+            for own, name in _entries(earlier)
             if (self._known.isdisjoint((own, name)) if name else own not in self._ids)
         ]
 
@@ -86,12 +64,12 @@ def some(labels: Sequence[str]) -> str:
     return listed([*labels[:_NAMED], counted(rest, "other")] if rest > 0 else labels or [""])
 
 
-def _entries(roll: str) -> list[list[str]]:
-    return [person.split(":") for person in roll.split() if ":" in person]
+def _entries(roll: str) -> list[tuple[str, str]]:
+    return re.findall(r"(\w+):(\w*)", roll)
 
 
 def _person(student: Student) -> tuple[str, str]:
-    return _hashed(loose(student.id)), _hashed(" ".join(sorted(name_words(student.name))))
+    return _hashed(loose(student.id)), _hashed(name_key(student.name))
 
 
 def _hashed(text: str) -> str:

@@ -12,6 +12,7 @@ import msgspec
 from srmdrill.classroom.cohort import Cohort
 from srmdrill.classroom.marking import Marks
 from srmdrill.classroom.responses import GRADEBOOK_HEADINGS
+from srmdrill.export.adjusted_marks import added_by
 from srmdrill.export.records import json_number, verdicts_record
 from srmdrill.files.csv_output import csv_bytes
 
@@ -48,15 +49,7 @@ def gradebook_record(marks: Marks) -> dict[str, Any]:
                 else unscored
             ),
             **({"score": json_number(result.score)} if result.verdicts else {}),
-            "adjustments": [
-                {
-                    "part": each.part or None,
-                    "before": json_number(each.before),
-                    "after": json_number(each.after),
-                    "reason": each.reason,
-                }
-                for each in result.adjusted
-            ],
+            "adjustments": [each.record() for each in result.adjusted],
             "notes": notes[result.student.id],
         }
         for result in marks.results
@@ -86,7 +79,8 @@ def _gradebook(marks: Marks) -> list[list[Cell]]:
         student = result.student
         score = _number(result.score) if result.verdicts else None
         earned = [_number(each.earned) if each.worth else None for each in result.marks]
-        by_part = [*earned, *[_number(result.added) or None] * has_additions] if earned else empty
+        added = _number(added_by(result.adjusted)) or None
+        by_part = [*earned, *[added] * has_additions] if earned else empty
         note = " ".join(notes[student.id])
         rows.append([student.id, student.name, score, out_of, *by_part, note])
     return rows + [[None, None, None, None, *empty, note] for note in notes[None]]

@@ -125,10 +125,6 @@ def grade(
         from srmdrill.cli.own_answers import grade_own
 
         target = graded_key_target(opened, answers, path, paper, force)
-        if opened.owner:
-            from srmdrill.classroom.earlier_runs import unapplied_adjustments
-
-            target.outputs.notes += unapplied_adjustments(opened, opened.owner)
         grade_own(opened, handout, answers, target, as_json, record)
         return
 

@@ -1,11 +1,13 @@
 """`grade` for one person's answers."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from srmdrill.cli import output
 from srmdrill.cli.prompts import is_attended, show
 from srmdrill.document import counted
+from srmdrill.export.adjusted_marks import Adjustment
 from srmdrill.export.handouts import Handout
 from srmdrill.export.opened import WEAK, Opened
 from srmdrill.export.own_marks import OwnMarks, mark_own
@@ -22,6 +24,11 @@ def grade_own(
     record: bool,
 ) -> None:
     stream = sys.stderr if as_json else sys.stdout
+    adjustments: Sequence[Adjustment] = ()
+    if opened.owner:
+        from srmdrill.classroom.kept_adjustments import owners_adjustments
+
+        adjustments = owners_adjustments(opened)
     typed = read_submission(answers, handout.part_ids) if answers else {}
     is_stopped = False
     show(opened.heading, stream=stream)
@@ -32,9 +39,11 @@ def grade_own(
         sheet = AnswerSheet(handout.problems, opened.path)
         fill_in(sheet, stream)
         typed, is_stopped = sheet.typed, is_attended() and bool(sheet.waiting())
-    marks = mark_own(handout, typed)
+    marks = mark_own(handout, typed, adjustments)
     output.write(target.filled(marks.document, marks.record))
-    news = _recorded(marks) if record or WEAK in opened.stored.asked else None
+    news = None
+    if record or WEAK in opened.stored.asked:  # a history is of answers, not of adjusted marks
+        news = _recorded(mark_own(handout, typed) if adjustments else marks)
     if as_json:
         output.show_json(marks.record())
     elif not is_stopped:  # at the prompts, each problem was marked as it was finished

@@ -11,6 +11,7 @@ from srmdrill.export.handouts import Handout
 from srmdrill.export.set_files import named_pages, stray_notes
 from srmdrill.files.disk import STANDARD_INPUT
 from srmdrill.files.ledger import Purpose
+from srmdrill.files.outputs import states
 from srmdrill.sets import storage
 
 WEAK = "weak"  # among what a set was asked for, if it was drawn from a history
@@ -19,6 +20,7 @@ WEAK = "weak"  # among what a set was asked for, if it was drawn from a history
 class Opened(Struct, frozen=True):
     path: Path
     stored: storage.PracticeSet
+    digest: str  # of the file, from before it was read
     notes: Sequence[str] = ()
     owner: storage.Student | None = None  # one student of a class
 
@@ -44,12 +46,14 @@ class Opened(Struct, frozen=True):
 
 def open_set(path: Path) -> Opened:
     # The pages come first, since looking at them finishes a run that was cut short.
-    pages = named_pages(path) if path.name and path != STANDARD_INPUT else {}
+    is_file = path.name and path != STANDARD_INPUT
+    pages = named_pages(path) if is_file else {}
+    digest = states([path])[path].digest if is_file else ""
     try:
         stored = storage.load(path)
     except InputError as error:
         raise InputError(_mistaken_for_set(path) or str(error)) from error
-    return Opened(path, stored, stray_notes(path, pages, storage.fingerprint(stored)))
+    return Opened(path, stored, digest, stray_notes(path, pages, storage.fingerprint(stored)))
 
 
 def _mistaken_for_set(path: Path) -> str | None:

@@ -11,7 +11,7 @@ from srmdrill.export.set_files import (
     SET,
     SetFiles,
     clear_old_pages,
-    keep_replaced_class,
+    keep_replaced_set,
     page_purposes,
     rendered_pages,
 )
@@ -54,7 +54,7 @@ def generate_own(
         printed = target.as_printed(drawn)
         sheet, key = handout.sheet(printed.compact), handout.key(printed.compact)
         outputs.files |= rendered_pages(pages, printed.paper, sheet, key)
-    keep_replaced_class(outputs, path)
+    keep_replaced_set(outputs, path)
     clear_old_pages(outputs, path, quiz)
     outputs.notes.append(f"To have your answers graded: srmdrill grade {path}")
     return handout, outputs

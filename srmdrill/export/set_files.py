@@ -65,22 +65,22 @@ def named_pages(path: Path) -> dict[Path, FileState]:
     return {page: state for page, state in states(names).items() if state.digest}
 
 
-def keep_replaced_class(outputs: Outputs, path: Path) -> None:
-    """Even --force loses no class's set, since nothing else can grade its printed sheets."""
+def keep_replaced_set(outputs: Outputs, path: Path) -> None:
+    """Even --force loses no set, since nothing else can grade its printed sheets."""
     if not (outputs.force and path.is_file()):
         return
     try:
         old = storage.load(path)
     except InputError:
         return
-    if old.students and (data := path.read_bytes()) != outputs.files[path]:
+    if (data := path.read_bytes()) != outputs.files[path]:
         kept = free_name(path.with_stem(f"{path.stem}-replaced"))
         outputs.files[kept] = data
         outputs.claim({kept: Purpose(SET, storage.fingerprint(old))})
+        whose = f", for {counted(len(old.students), 'student')}," if old.students else ""
         outputs.notes.append(
-            f"{path} is a new quiz. The one that it held, for "
-            f"{counted(len(old.students), 'student')}, is now {kept}: grade any sheets that were "
-            "already handed out with that."
+            f"{path} is a new set. The one that it held{whose} is now {kept}: grade any sheets "
+            "that were already printed with that."
         )
 
 

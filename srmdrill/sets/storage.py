@@ -74,6 +74,21 @@ class Student(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return f"{self.name} (ID {self.id})" if self.name else f"ID {self.id}"
 
 
+class AdjustmentRow(Struct, frozen=True, omit_defaults=True):
+    row: int  # in the instructor's table
+    points: str
+    part: str = ""
+    reason: str = ""
+
+
+class StudentAdjustments(Struct, frozen=True, omit_defaults=True):
+    student: str  # as a message names them
+    rows: tuple[AdjustmentRow, ...]
+    ids: tuple[str, ...]
+    names: tuple[str, ...] = ()  # this and `responses` are for a set that has no students
+    responses: str = ""  # the file that was being graded
+
+
 class PracticeSet(Struct, frozen=True, kw_only=True, omit_defaults=True):
     format: int
     title: str
@@ -85,6 +100,7 @@ class PracticeSet(Struct, frozen=True, kw_only=True, omit_defaults=True):
     paper: Literal["letter", "a4"] = "letter"
     problems: tuple[Issued, ...] = ()
     students: tuple[Student, ...] = ()  # in place of `problems`, for a class
+    adjustments: tuple[StudentAdjustments, ...] = ()
 
     @property
     def sheets(self) -> list[tuple[Issued, ...]]:

@@ -169,21 +169,99 @@ def test_adjustments_reach_every_file():
     assert "the mean is 5.67" in report and "total for 1 student" in report and "late" not in report
 
 
-def test_adjustments_are_not_lost_to_a_later_run():
+def test_the_set_keeps_its_adjustments_for_every_later_run():
+    rows = "0073,,-1.25,late\n0074,1c,1.67,method\n0075,1,4,\n0075,2,1,\n0075,3,0,"
+    first = adjusted(rows, "--json").json
+    Path("adjust.csv").unlink()
+    assert grade("--json").json == first
+    assert generate(BANK, roster=ROSTER + "0076,Di Four,\n").status == 0
+    assert scores(grade("--json")) == [4.75, 7, 5, None]
+    assert generate(BANK, "--force", roster=ROSTER.replace("0074,Bo Two,\n", "")).status == 0
+    assert scores(grade("--json")) == [4.75, 5]
+
+
+def test_one_students_own_answers_get_the_gradebooks_score():
+    adjusted("0074,1c,1,right method\n0074,,-2,late")
+    Path("own.txt").write_text(f"1a: 2\n1b: 2\n1c: 0\n2: {total(students()[1])}/4\n3: A")
+    alone = ["grade", "q.json", "own.txt", "--student"]
+    own, in_class = srmdrill(*alone, 74, "--json").json, grade("--json").json["students"][1]
+    assert own == {name: in_class[name] for name in own}
+    assert (own["score"], len(own["adjustments"])) == (13 / 3, 2)
+    shown = srmdrill(*alone, 74, "-o", "key.txt").out
+    for text in map(words, (shown, Path("key.txt").read_text())):
+        assert "4.33 out of 8" in text and "off the total: late" in text
+    assert "adjustments" not in srmdrill(*alone, 73, "--json").json
+
+
+def test_only_force_takes_an_adjustment_back():
     adjusted("0073,,-1,late\n0074,2,0,copied", "-o", "g.csv")
-    kept = Path("g.csv").read_bytes()
-    for name in ("g.csv", "another.csv"):
-        assert grade("-o", name).refused("g.csv", "Ann One", "Bo Two", "--adjust")
-    assert "Ann One" in grade().err
-    assert Path("g.csv").read_bytes() == kept
-    assert "adjustment for Bo Two" in adjusted("0073,,-1,late", "-o", "g.csv").err
-    assert "Ann One" in grade("-o", "g.csv", "--force").err
-    assert "adjustment" not in grade("-o", "g.csv").err
+    assert adjusted("0073,,-2,late").refused("Bo Two", "--force")
+    assert scores(adjusted("0073,,-2,late\n0074,2,1,copied", "--json")) == [4, 4.33, None]
+    told = adjusted("", "--force", "-o", "new.csv").err
+    assert "Ann One (ID 0073) and Bo Two" in told and "may differ: g.csv" in told
+    assert scores(grade("--json")) == [6, 5.33, None]
 
 
-def test_nor_is_a_score_that_was_given_by_hand():
-    adjusted("0075,1,4,\n0075,2,1,\n0075,3,0,", "-o", "g.csv")
-    assert grade("-o", "another.csv").refused("Cy Three", "--adjust")
+def test_a_kept_mark_that_is_now_more_than_its_problem_is_worth_is_refused():
+    adjusted("0074,1,4,")
+    Path("b.toml").write_text(BANK.replace("= 5", "= 3"))
+    assert grade("--bank", "b.toml").refused("Bo Two", "worth 3 points")
+    assert scores(adjusted("0074,1,2.5,", "--bank", "b.toml", "--json"))[1] == 4.5
+
+
+def test_a_set_on_standard_input_cannot_keep_a_change():
+    piped = srmdrill("grade", "-", "a.csv", "--drop", 1, typed=Path("q.json").read_text())
+    assert piped.refused("as a file")
+
+
+def grade_shared(responses, *options, name="s.csv", bonus_for=""):
+    """Everyone has 1 mark of their own."""
+    if not Path("s.json").exists():
+        Path("s.toml").write_text('[[problem]]\nquestion = "What?"\nanswer = 4\npoints = 1')
+        srmdrill("generate", "--bank", "s.toml", "-o", "s.json")
+    header, *rows = responses.split("|")
+    Path(name).write_text("\n".join([f"{header},Q1", *(f"{row},4" for row in rows)]))
+    if bonus_for:
+        Path("adjust.csv").write_text(f"{HEADER}{bonus_for},,0.5,bonus")
+        options += ("--adjust", "adjust.csv")
+    return srmdrill("grade", "s.json", name, "--json", *options)
+
+
+@pytest.mark.parametrize(
+    ("responses", "own"),
+    [
+        ("email|ann@example.edu|0074", "ann@example.edu"),
+        ("id|73|74", "73"),
+        ("name|One Ann|Bo Two", "One Ann"),
+        ("email,name|a@home.test,Ann One|b@home.test,Bo Two", "a@home.test"),
+        ("id,name|0073,Annie|0074,Bo", "0073"),
+    ],
+)
+def test_a_shared_sets_adjustment_follows_its_student_with_a_roster_or_without(responses, own):
+    listed = ["--roster", "r.csv"]
+    assert scores(grade_shared(responses, *listed, bonus_for="0073")) == [1.5, 1, None]
+    assert scores(grade_shared(responses)) == [1.5, 1]
+    assert scores(grade_shared(responses, bonus_for=own)) == [1.5, 1]
+    assert scores(grade_shared(responses, *listed)) == [1.5, 1, None]
+
+
+def test_each_section_of_a_shared_set_keeps_its_own_adjustments():
+    first, second = "id,name|1,Ann One|2,Bo Two", "id,name|1,Di Four|2,Ed Five"
+    grade_shared(first, bonus_for="1")
+    assert scores(grade_shared(second, name="t.csv")) == [1, 1]
+    assert scores(grade_shared(second, name="t.csv", bonus_for="2")) == [1, 1.5]
+    assert scores(grade_shared(first, name="saved again.csv")) == [1.5, 1]
+
+
+@pytest.mark.parametrize(
+    ("responses", "name"),
+    [("id|1|2", "t.csv"), ("id,name|9,Ann One|2,Bo Two", "t.csv"), ("id|8|9", "s.csv")],
+)
+def test_an_adjustment_that_may_be_for_someone_here_is_neither_guessed_nor_lost(responses, name):
+    grade_shared("id,name|1,Ann One|2,Bo Two", bonus_for="1")
+    assert grade_shared(responses, name=name).refused("Ann One", "--adjust")
+    assert scores(grade_shared(responses, "--force", name=name)) == [1, 1]
+    assert scores(grade_shared("id,name|1,Ann One|2,Bo Two")) == [1.5, 1]
 
 
 @pytest.mark.parametrize("how", ["grade", "generate", "generate --force"])

@@ -34,7 +34,7 @@ def marked(cohort, answer):
         typed = [Typed(answer(int(student.id), part), 1) for part in parts]
         scripts.append(StudentScript(student, dict(zip(cohort.parts, typed, strict=True))))
     return mark_class(
-        cohort, [*scripts, StudentScript(Student(id="absent"), None)], [], lambda: None
+        cohort, [*scripts, StudentScript(Student(id="absent"), None)], [], lambda: None, {}
     )
 
 

@@ -212,23 +212,17 @@ def test_a_class_that_force_draws_over_is_kept(roster):
     assert Path("q-replaced.json").read_bytes() == before != Path("q.json").read_bytes()
 
 
-def test_an_adjustment_that_only_the_feedback_has_is_not_lost_in_silence():
+def test_so_is_a_set_that_a_whole_class_may_have_sat():
+    srmdrill("generate", *OPTIONS, "-o", "s.json")
+    before = Path("s.json").read_bytes()
+    assert "is now s-replaced.json" in srmdrill("generate", *OPTIONS, "-o", "s.json", "--force").err
+    assert Path("s-replaced.json").read_bytes() == before != Path("s.json").read_bytes()
+
+
+def test_a_classs_responses_are_not_one_students():
     generate()
-    part = next(iter(key_of("q.json", "--student", "0073")))
-    Path("a.csv").write_text(f"id,{part}\n0073,5\n0074,6\n")
-    Path("adjust.csv").write_text("id,part,points,reason\n0073,,1,Bonus\n")
-    Path("own.txt").write_text(f"{part}: 5\n")
-    feedback = ["--feedback", "graded", "--feedback-format", "txt"]
-    assert srmdrill("grade", "q.json", "a.csv", "--adjust", "adjust.csv", *feedback).status == 0
-    assert "Give --adjust again" in srmdrill("grade", "q.json", "a.csv", "-o", "g.csv").err
-    assert not Path("g.csv").exists()
-
-    def alone(answers, student):
-        return srmdrill("grade", "q.json", answers, "--student", student).err
-
-    assert "leave out --student" in alone("a.csv", "0073")
-    assert "For the adjusted score" in alone("own.txt", "0073")
-    assert "adjust" not in alone("own.txt", "0074")
+    Path("a.csv").write_text("id,1a\n0073,5\n0074,6\n")
+    assert srmdrill("grade", "q.json", "a.csv", "--student", "0073").refused("leave out --student")
 
 
 def test_a_shared_sets_adjustment_names_the_cure_and_its_loss_to_a_drop():
