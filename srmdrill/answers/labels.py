@@ -7,7 +7,6 @@ is round, each group's name is a semicolon, and each linking word is a sign.
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 
 from srmdrill.document import listed
 from srmdrill.errors import Unreadable
@@ -203,7 +202,6 @@ def _phrases_coded(text: str, labels: tuple[str, ...]) -> str:
     return text
 
 
-@lru_cache(maxsize=256)
 def _lexicon(labels: tuple[str, ...]) -> tuple[dict[str, str], list[tuple[re.Pattern[str], str]]]:
     """Each spelling's character in a sketch, and patterns for the labels that are no plain word."""
     exact = {tidy(label): chr(_FIRST + index) for index, label in enumerate(labels)}

@@ -37,7 +37,6 @@ _BIG_OPERATORS = {"Σ": "∑", "Π": "∏", "∫": "∫"}
 _MATRICES = {"(": "round", "[": "square", "|": "bars"}  # page.css draws their brackets
 
 
-@lru_cache(maxsize=16384)
 def inline(content: Inline) -> str:
     if isinstance(content, str):
         return escape(printable(content))

@@ -5,7 +5,7 @@ import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from itertools import chain, islice, pairwise
 from typing import Literal
 
@@ -112,7 +112,6 @@ def _compile(source: str) -> bytes:
         return _typeset(source, system_fonts, standard="1.7")
 
 
-@lru_cache(maxsize=4096)
 def _can_print(characters: str, system_fonts: bool) -> bool:
     """Finding the system's fonts takes longer than a short PDF, so Typst's own are tried first."""
     probe = _PROBE.format(fallback=str(system_fonts).lower()) + typst_text.literal(characters)

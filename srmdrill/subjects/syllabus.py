@@ -45,7 +45,6 @@ class Syllabus(Struct, frozen=True, forbid_unknown_fields=True):
     often_times: int
     weights: tuple[Weight, ...]
     unnamed_subject: str
-    books: dict[str, str]
     conceptual: dict[str, ConceptForm]
     subjects: dict[str, Subject]
     sections: dict[str, tuple[str, ...]]

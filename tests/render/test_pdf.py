@@ -90,10 +90,8 @@ def test_control_characters_show_and_a_long_word_wraps():
 def test_a_character_that_no_font_has_is_marked_and_reported(monkeypatch):
     bundled = pdf._fonts(False)
     monkeypatch.setattr(pdf, "_fonts", lambda system: bundled)
-    pdf._can_print.cache_clear()
     with pytest.warns(UserWarning, match="No font"):
         assert "Zoë \ufffd" in texts(document(owner="Zoë 王"))[0]
-    pdf._can_print.cache_clear()
 
 
 def test_system_fonts_are_sought_only_for_other_scripts(monkeypatch):

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 
 from msgspec import Struct
 from rich.cells import cell_len
@@ -89,7 +89,6 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
 
 
-@lru_cache(maxsize=4096)
 def _ascii(text: str) -> str:
     text = printable(text).replace("\ufffd", "?")
     if text.isascii():
