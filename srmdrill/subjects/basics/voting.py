@@ -44,20 +44,17 @@ def elects(policies: Sequence[Policy], voters: Sequence[int]) -> bool:
 def listing(title: str, policies: Sequence[Policy], names: Sequence[str]) -> kit.Table:
     columns = list(zip(*(each.x for each in policies), strict=True))
     symbols = [kit.maths("x_{{ j }}" if columns[1:] else "x", j=j + 1) for j in range(len(columns))]
-    rows: list[list[kit.Inline]] = [
-        [name, *map(kit.say, xs)] for name, xs in zip(symbols, columns, strict=True)
-    ]
-    outcomes = ["Claim", *(SAID[each.claims] for each in policies)]
-    return kit.table([title, *names], [*rows, outcomes])
+    outcomes = [SAID[each.claims] for each in policies]
+    return kit.across((title, names), *zip(symbols, columns, strict=True), ("Claim", outcomes))
 
 
 def ranking(policies: Sequence[Policy], names: Sequence[str], case: Policy) -> list[kit.Block]:
     order, squares = nearest(policies, case), gaps(policies, case)
-    rows = [
-        ["Squared distance", *(kit.say(squares[at]) for at in order)],
-        ["Claim", *(SAID[policies[at].claims] for at in order)],
-    ]
-    table = kit.table(["Policy", *(names[at] for at in order)], rows)
+    table = kit.across(
+        ("Policy", [names[at] for at in order]),
+        ("Squared distance", [squares[at] for at in order]),
+        ("Claim", [SAID[policies[at].claims] for at in order]),
+    )
     return [table, _scatter(policies, names, case)] if len(case.x) == 2 else [table]
 
 

@@ -4,7 +4,6 @@ import math
 
 from srmdrill import kit
 from srmdrill.subjects.glm.levels import LEVEL_MISTAKES, clear_range, comparing, least_level
-from srmdrill.subjects.glm.models import padded
 
 FIT_MISTAKES = {
     "divided-by-observed": "divided by the observed counts. The fitted counts go below the line.",
@@ -55,7 +54,7 @@ def fit_problem(observed: kit.Data, expected: kit.Data) -> kit.Problem:
         "not-squared": {cells: abs(seen - fitted) / fitted},
     }
     claims = [*map(str, range(size - 1)), f"{size - 1} or more"]
-    rows = zip(claims, padded(observed), padded(expected), strict=True)
+    rows = zip(claims, kit.aligned(observed), kit.aligned(expected), strict=True)
     stem = [
         kit.prose("A Poisson model is fitted to the number of claims on each policy."),
         kit.table(["Claims", "Policies observed", "Policies fitted"], rows),

@@ -20,28 +20,17 @@ _SETTINGS: tuple[tuple[Distribution, str, str, dict[str, int]], ...] = (
 )
 
 
-class GlmSummary(kit.claims.Exhibit, frozen=True, kw_only=True):
+class GlmSummary(kit.summaries.ModelSummary, frozen=True, kw_only=True):
     distribution: Distribution
-    response: str = "y"
-    names: tuple[str, ...]
-    estimates: kit.Data  # the intercept first
-    errors: kit.Data
     size: int
     null_deviance: Fraction
     deviance: Fraction
     aic: Fraction
 
     def __post_init__(self) -> None:
-        kit.require(len(set(self.names)) == self.k >= 2, "names", "needs two or more that differ")
-        sizes = {len(self.estimates), len(self.errors)}
-        kit.require(sizes == {self.k + 1}, "estimates", "and `errors` need one more than `names`")
-        kit.require(min(self.errors) > 0, "errors", "must be positive")
+        super().__post_init__()
         kit.require(self.size > self.k + 1, "size", "must exceed the number of `estimates`")
         kit.require(0 < self.deviance <= self.null_deviance, "deviance", "is above the null's")
-
-    @property
-    def k(self) -> int:
-        return len(self.names)
 
     @property
     def is_logistic(self) -> bool:
@@ -56,12 +45,6 @@ class GlmSummary(kit.claims.Exhibit, frozen=True, kw_only=True):
     def drop(self) -> float:
         return float(self.null_deviance - self.deviance)
 
-    def b(self, name: str) -> float:
-        return float(self.estimates[self.names.index(name) + 1])
-
-    def p(self, name: str) -> float:
-        return kit.r_output.p_value(self.b(name) / float(self.errors[self.names.index(name) + 1]))
-
     def predictor(self, case: Mapping[str, int]) -> float:
         return float(self.estimates[0]) + sum(self.b(name) * x for name, x in case.items())
 
@@ -69,11 +52,10 @@ class GlmSummary(kit.claims.Exhibit, frozen=True, kw_only=True):
         return 1 / (1 + exp(-predictor)) if self.is_logistic else exp(predictor)
 
     def blocks(self) -> list[kit.Block]:
-        formula, freedom = f"{self.response} ~ {' + '.join(self.names)}", "degrees of freedom"
-        names, df = ["(Intercept)", *self.names], self.size - 1
+        df, freedom = self.size - 1, "degrees of freedom"
         lines = [
-            f"glm(formula = {formula}, family = {self.distribution})\n",
-            kit.r_output.coefficients(names, self.estimates, self.errors, None),
+            f"glm(formula = {self.formula}, family = {self.distribution})\n",
+            self.coefficients(),
             f"\n    Null deviance: {float(self.null_deviance):.2f} on {df} {freedom}",
             f"Residual deviance: {float(self.deviance):.2f} on {df - self.k} {freedom}",
             f"AIC: {float(self.aic):.2f}",
@@ -106,12 +88,8 @@ def summarize(
     """From numpy arrays. The first column of the design is the intercept's."""
     import numpy as np
 
-    is_logistic, estimates = distribution == "binomial", np.zeros(len(names) + 1)
-    for _ in range(8):  # Newton's method
-        eta = design @ estimates
-        mean = 1 / (1 + np.exp(-eta)) if is_logistic else np.exp(eta)
-        covariance = np.linalg.inv(design.T * (mean * (1 - mean * is_logistic)) @ design)
-        estimates = estimates + covariance @ design.T @ (y - mean)
+    is_logistic = distribution == "binomial"
+    estimates, errors, mean = kit.fitting.glm(design, y, is_logistic)
 
     def fit(fitted: Any) -> float:
         """Twice the log-likelihood, without the Poisson's factorials."""
@@ -126,9 +104,9 @@ def summarize(
         distribution=distribution,
         names=names,
         estimates=kit.data(estimates, 4),
-        errors=kit.data(np.diag(covariance) ** 0.5, 4),
+        errors=kit.data(errors, 4),
         size=len(y),
         null_deviance=null,
         deviance=deviance,
-        aic=kit.data([aic], 2)[0],
+        aic=kit.to_places(aic, 2),
     )

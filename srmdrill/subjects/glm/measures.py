@@ -1,11 +1,9 @@
 """A logistic regression's log-likelihoods: the model that they choose, and the R² measures."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.glm.models import padded
 
 Form = Literal["criteria", "pseudo", "scaled", "AIC", "BIC", "size"]
 MODELS = ("I", "II", "III", "IV", "V")
@@ -27,22 +25,17 @@ def choosing(given: Criteria, n: kit.Term) -> Question:
     criteria = {"AIC": -(2 * fits) + 2 * q, "BIC": -(2 * fits) + q * kit.ln(n)}
     scores = kit.column(given.form, criteria.pop(given.form))
 
-    def least(values: Sequence[kit.Number]) -> kit.Choice:
-        return kit.Choice(min(range(len(values)), key=lambda at: float(values[at])))
-
-    prompt, options = (
-        f"Determine the model that {given.form} chooses.",
-        [f"Model {m}" for m in MODELS],
-    )
+    prompt = f"Determine the model that {given.form} chooses."
+    part = kit.ask_best("model", prompt, scores, [f"Model {m}" for m in MODELS])
     slips: kit.Slips = {
         "other-penalty": {scores: criteria.popitem()[1]},
         "largest-chosen": {scores: -scores},
         "no-penalty": {q: 0},
     }
-    rows = zip(MODELS, map(str, given.predictors), padded(given.fits), strict=True)
+    rows = zip(MODELS, map(str, given.predictors), kit.aligned(given.fits), strict=True)
     table = kit.table(["Model", "Predictors, besides the intercept", "Log-likelihood"], rows)
     step = kit.calculation("Penalize each fit", "The smallest value is the best.", scores)
-    return [table], [kit.ask("model", prompt, scores, least, options=options)], [step], slips
+    return [table], [part], [step], slips
 
 
 def explaining(given: Criteria, n: kit.Term, fit: kit.Term) -> Question:

@@ -1,7 +1,6 @@
 """A fitted model's coefficients and one case's predictors: in print, and as a linear predictor."""
 
-from collections.abc import Iterable, Sequence
-from fractions import Fraction
+from collections.abc import Iterable
 from functools import reduce
 from operator import add
 
@@ -14,12 +13,6 @@ PREDICTOR_MISTAKES = {
     "no-interaction": "left out the interaction. Its coefficient multiplies both predictors.",
     "wrong-units": "did not convert a predictor to the units of its coefficient.",
 }
-
-
-def padded(values: Sequence[Fraction]) -> list[str]:
-    """To the same places, so that a table's points line up."""
-    places = max(len(kit.say(each, 8).partition(".")[2]) for each in values)
-    return [kit.exact.decimal(each, places).replace("-", "−") for each in values]
 
 
 def plausible(term: kit.Term, factor: int = 10) -> kit.Possible | None:
@@ -53,7 +46,9 @@ class FittedCase(kit.Given, frozen=True, kw_only=True):
         names = [f"{name} (yes)" if self._is_indicator(j) else name for j, name in self._titles()]
         names[0] += f" (in {unit})" * bool(unit)
         rows = ["Intercept", *self._with_interaction(names, " × ")]
-        return [kit.table(["Term", "Estimate"], zip(rows, padded(self.coefficients), strict=True))]
+        return [
+            kit.table(["Term", "Estimate"], zip(rows, kit.aligned(self.coefficients), strict=True))
+        ]
 
     def case(self, *, hidden: bool = False) -> list[kit.Block]:
         """The first predictor's value can be `hidden`."""

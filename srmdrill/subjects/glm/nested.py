@@ -5,7 +5,6 @@ from itertools import pairwise
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.glm.models import padded
 
 Form = Literal["likelihoods", "deviances", "groups", "needed"]
 
@@ -31,7 +30,7 @@ def model_table(given: Nested) -> list[kit.Block]:
     kit.require(is_nested, "spare", "must have its own size, and fit no worse than a smaller model")
     names = dict(zip(models, ("I", "II", "III"), strict=False))
     sizes, fits = zip(*models, strict=True)
-    rows = zip(names.values(), map(str, sizes), padded(fits), strict=True)
+    rows = zip(names.values(), map(str, sizes), kit.aligned(fits), strict=True)
     text = "The null hypothesis is that Model {{ a }} holds. The alternative is Model {{ b }}."
     return [
         kit.prose("Each model holds all the terms of the one before it."),

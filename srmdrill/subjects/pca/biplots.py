@@ -66,4 +66,4 @@ def draw_biplots(chance: kit.Chance, spreads: Sequence[float]) -> tuple[Biplot, 
 
 
 def _points(rows: list[list[float]]) -> Points:
-    return tuple((Fraction(round(100 * x), 100), Fraction(round(100 * y), 100)) for x, y in rows)
+    return tuple((kit.to_places(x, 2), kit.to_places(y, 2)) for x, y in rows)

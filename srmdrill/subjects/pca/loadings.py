@@ -1,6 +1,6 @@
 """Loading vectors: drawing, checking and showing them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
 from srmdrill import kit
@@ -10,10 +10,6 @@ Vectors = tuple[kit.Data, ...]
 # A reflection along one of these has entries of one decimal place, or of two for the fine ones.
 _COARSE = ((1, 1, 2, 2), (1, 1, 3, 3))
 _FINE = ((1, 2, 3, 6), (1, 2, 2, 4), (1, 5, 5, 7), (1, 3, 3, 9), (3, 3, 4, 4))
-
-
-def dot(one: Iterable[kit.Term], other: Iterable[kit.Term]) -> kit.Term:
-    return kit.total([a * b for a, b in zip(one, other, strict=True)])
 
 
 def draw_exact(chance: kit.Chance) -> Vectors:

@@ -43,7 +43,7 @@ def screen(setting: str, known: kit.Data, vectors: loadings.Vectors) -> kit.Prob
     first, *columns = loadings.components((known, *vectors))
     names, passed, wrong, checks = NAMES[: len(columns)], [], [], []
     for index, (name, column) in enumerate(zip(names, columns, strict=True)):
-        product, length = loadings.dot(first, column), kit.total(column**2)
+        product, length = kit.dot(first, column), kit.total(column**2)
         checks.append([name, *(kit.say(each.value, 3) for each in (product, length))])
         failed = {"not-orthogonal": abs(product.close), "not-unit": abs(length.close - 1)}
         answer = kit.Choice(index, len(names))

@@ -28,8 +28,7 @@ class Spectrum(kit.Given, frozen=True, kw_only=True):
         return kit.prose(text, setting=self.setting, p=len(self.variances), kind=kind)
 
     def table(self, name: str, values: kit.Column, hidden: Sequence[kit.Term] = ()) -> kit.Table:
-        numbers = kit.column("", range(1, len(values) + 1))
-        return kit.across(("Component", numbers), (name, values), hidden=hidden)
+        return kit.across((name, values), hidden=hidden, numbered="Component")
 
     def scree(self) -> kit.Block:
         xs, labels = range(1, len(self.variances) + 1), list(map(kit.say, self.variances))

@@ -3,34 +3,13 @@
 import math
 from collections.abc import Container, Sequence
 from fractions import Fraction
-from typing import TypedDict, TypeVar
+from typing import TypedDict
 
 from srmdrill import kit
 from srmdrill.subjects.regression.regression_settings import study
 
-T = TypeVar("T")
 TABLE_DF = (*range(8, 31), 35, 40, 45, 50, 60)  # rows of the exam's t table
 LEVELS = kit.data([0.9, 0.95, 0.95, 0.99], 2)  # of confidence, as often as they are drawn
-VERDICTS = ("Do not reject", "Reject")
-
-
-def needed(value: T | None, field: str) -> T:
-    """A field that only some forms of a question use."""
-    kit.require(value is not None, field, "is needed with these givens")
-    assert value is not None
-    return value
-
-
-def require_positive(given: kit.Given, *fields: str) -> None:
-    for field in fields:
-        value = getattr(given, field)
-        kit.require(value is None or value > 0, field, "must be positive")
-
-
-def require_proportion(given: kit.Given, *fields: str) -> None:
-    for field in fields:
-        value = getattr(given, field)
-        kit.require(value is None or 0 < value < 1, field, "must be between 0 and 1")
 
 
 def error_df(n: kit.Term, k: kit.Term) -> kit.Named:
@@ -54,15 +33,20 @@ def resized(known: Sequence[kit.Term], is_wider: bool) -> kit.Possible:
     return kit.where(holds)
 
 
-def percent(share: Fraction) -> str:
-    return f"{kit.say(100 * share)}%"
+def rejection(prompt: str, statistic: kit.Term, critical: kit.Term) -> kit.Ask:
+    """Whether a test rejects, which it does if the statistic's size exceeds the critical value."""
+
+    def verdict(numbers: Sequence[kit.Number]) -> kit.Choice:
+        return kit.Choice(int(abs(float(numbers[0])) > float(numbers[1])), 2)
+
+    return kit.ask(
+        "verdict", prompt, [statistic, critical], verdict, options=["Do not reject", "Reject"]
+    )
 
 
-def aligned(values: Sequence[Fraction]) -> list[str]:
-    """With the same places each, as a table or a matrix has them."""
-    texts = [kit.grouped(value).partition(".") for value in values]
-    places = max(len(rest) for _, _, rest in texts)
-    return [f"{whole}.{rest:0<{places}}" if places else whole for whole, _, rest in texts]
+def amounts(values: Sequence[Fraction]) -> list[str]:
+    """A table's column, with commas between the thousands."""
+    return list(map(kit.with_commas, kit.aligned(values)))
 
 
 def line_opening(setting: str) -> kit.Paragraph:
@@ -90,10 +74,10 @@ class Coefficients(kit.Given, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         size, errors = len(self.estimates), (*self.errors, *(self.intercept or ())[1:])
-        kit.require(len(self.errors) == size, "errors", "must pair with `estimates`")
+        kit.require_matching(self, "estimates", "errors")
         kit.require(min(errors) > 0, "errors", "must be positive")
         kit.require(len(set(self.labels)) == len(self.labels) == size, "names", "must be one each")
-        require_proportion(self, "level")
+        kit.require_proportion(self, "level")
 
     @property
     def labels(self) -> tuple[str, ...]:

@@ -16,15 +16,13 @@ class Diagnostics(kit.Given, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         kit.require(0 < self.predictors < self.n - 2, "predictors", "must be from 1 to `n` − 3")
-        kit.require(self.s > 0, "s", "must be positive")
-        kit.require(
-            len(self.leverages) == len(self.residuals), "leverages", "must match `residuals`"
-        )
-        kit.require(all(0 < h < 1 for h in self.leverages), "leverages", "must be between 0 and 1")
+        kit.require_positive(self, "s")
+        kit.require_matching(self, "residuals", "leverages")
+        kit.require_proportion(self, "leverages")
 
     @property
     def names(self) -> list[str]:
-        return numbered(len(self.residuals))
+        return kit.numbering(len(self.residuals))
 
     def opening(self) -> kit.Paragraph:
         return model(self.setting, self.predictors, self.n)
@@ -35,10 +33,6 @@ class Diagnostics(kit.Given, frozen=True, kw_only=True):
             ["Leverage", *map(kit.say, self.leverages)],
         ]
         return kit.table(["Observation", *self.names], rows)
-
-
-def numbered(count: int) -> list[str]:
-    return [str(number + 1) for number in range(count)]
 
 
 def model(setting: str, predictors: int, n: int) -> kit.Paragraph:

@@ -7,26 +7,19 @@ from srmdrill import kit
 from srmdrill.subjects.regression.regression_settings import study
 
 
-class LmSummary(kit.claims.Exhibit, frozen=True, kw_only=True):
-    response: str = "y"
-    names: tuple[str, ...]
-    estimates: kit.Data  # the intercept first
-    errors: kit.Data
+class LmSummary(kit.summaries.ModelSummary, frozen=True, kw_only=True):
     df: int
     deviation: Fraction
     r_squared: Fraction
 
     def __post_init__(self) -> None:
-        kit.require(len(set(self.names)) == self.k >= 2, "names", "needs two or more that differ")
-        sizes = {len(self.estimates), len(self.errors)}
-        kit.require(sizes == {self.k + 1}, "estimates", "and `errors` need one more than `names`")
-        kit.require(min(self.errors) > 0, "errors", "must be positive")
-        kit.require(self.df > 0 and self.deviation > 0, "df", "and `deviation` must be positive")
-        kit.require(0 < self.r_squared < 1, "r_squared", "must be between 0 and 1")
+        super().__post_init__()
+        kit.require_positive(self, "df", "deviation")
+        kit.require_proportion(self, "r_squared")
 
     @property
-    def k(self) -> int:
-        return len(self.names)
+    def t_df(self) -> int:
+        return self.df
 
     @property
     def n(self) -> int:
@@ -36,23 +29,12 @@ class LmSummary(kit.claims.Exhibit, frozen=True, kw_only=True):
     def adjusted(self) -> float:
         return 1 - (1 - float(self.r_squared)) * (self.n - 1) / self.df
 
-    def row(self, name: str) -> tuple[float, float]:
-        at = self.names.index(name) + 1
-        return float(self.estimates[at]), float(self.errors[at])
-
-    def t(self, name: str) -> float:
-        estimate, error = self.row(name)
-        return estimate / error
-
-    def p(self, name: str) -> float:
-        return kit.r_output.p_value(self.t(name), self.df)
-
     def blocks(self) -> list[kit.Block]:
-        names, share = ["(Intercept)", *self.names], float(self.r_squared)
+        share = float(self.r_squared)
         f = share / self.k / ((1 - share) / self.df)
         lines = [
-            f"lm(formula = {self.response} ~ {' + '.join(self.names)})\n",
-            kit.r_output.coefficients(names, self.estimates, self.errors, self.df),
+            f"lm(formula = {self.formula})\n",
+            self.coefficients(),
             f"\nResidual standard error: {float(self.deviation):g} on {self.df} degrees of freedom",
             f"Multiple R-squared: {share:.4f},  Adjusted R-squared: {self.adjusted:.4f}",
             f"F-statistic: {f:.2f} on {self.k} and {self.df} DF",
@@ -82,16 +64,13 @@ def draw_summary(chance: kit.Chance) -> LmSummary | None:
 
 def summarize(names: tuple[str, ...], design: Any, y: Any) -> LmSummary:
     """From numpy arrays. The first column of the design is the intercept's."""
-    import numpy as np
-
-    inverse, df = np.linalg.inv(design.T @ design), len(y) - len(names) - 1
-    estimates = inverse @ design.T @ y
-    rss = ((y - design @ estimates) ** 2).sum()
+    estimates, errors, rss = kit.fitting.least_squares(design, y)
+    df = len(y) - len(estimates)
     return LmSummary(
         names=names,
         estimates=kit.data(estimates, 4),
-        errors=kit.data((np.diag(inverse) * rss / df) ** 0.5, 4),
+        errors=kit.data(errors, 4),
         df=df,
-        deviation=kit.data([(rss / df) ** 0.5], 2)[0],
-        r_squared=kit.data([1 - rss / (len(y) * y.var())], 4)[0],
+        deviation=kit.to_places((rss / df) ** 0.5, 2),
+        r_squared=kit.to_places(1 - rss / (len(y) * y.var()), 4),
     )

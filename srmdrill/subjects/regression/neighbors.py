@@ -49,10 +49,10 @@ class Neighbors(kit.Given, frozen=True, kw_only=True):
         count = len(self.x)
         names = ["x"] if count == 1 else [f"x_{{{j + 1}}}" for j in range(count)]
         rows = [kit.column(name, row) for name, row in zip(names, self.x, strict=True)]
-        numbers = ("Observation", kit.column("", range(1, len(self.y) + 1)))
         text = "{{ setting }} K-nearest neighbors (KNN) regression is used, with $K = {{ k }}$."
         opening = kit.prose(text, setting=self.setting, k=self.k)
-        blocks: list[kit.Block] = [opening, kit.across(numbers, *rows, kit.column("y", self.y))]
+        table = kit.across(*rows, kit.column("y", self.y), numbered="Observation")
+        blocks: list[kit.Block] = [opening, table]
         if self.deviations:
             text = "Distance is Euclidean, after scaling by the standard deviations, {{ s }}."
             blocks.append(kit.prose(text, s=self.deviations))
@@ -70,7 +70,7 @@ class Neighbors(kit.Given, frozen=True, kw_only=True):
             + [kit.say(Fraction(each), 2) for each in self.distances(point)]
             for point in self.at
         ]
-        return kit.table(["Observation", *(str(i + 1) for i in range(len(self.y)))], rows)
+        return kit.table(["Observation", *kit.numbering(len(self.y))], rows)
 
     def plot(self) -> kit.Block:
         """For one predictor. The fit jumps where one point leaves the K nearest for another."""

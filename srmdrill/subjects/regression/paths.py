@@ -36,7 +36,7 @@ def pose(setting: str, paths: Paths, penalty: Fraction) -> kit.Problem:
         "those-dropped": set(range(len(names))) - set(left),
         "positive-only": [j for j in left if paths.slopes[j] > 0],
     }
-    wrong = [kit.mistake(MISTAKES, code, kit.Subset.of(names, it)) for code, it in picks.items()]
+    wrong = kit.mistakes(MISTAKES, {code: kit.Subset.of(names, it) for code, it in picks.items()})
     text = r"Determine which predictors the lasso keeps at $\lambda = {{ it }}$."
     part = kit.part("kept", kit.prose(text, it=penalty), kit.Subset.of(names, left), mistakes=wrong)
     text = "{{ setting }} One plot shows the coefficients by ridge, and the other by the lasso."

@@ -23,9 +23,9 @@ class Reduction(kit.Given, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         p, used = len(self.names), len(self.coefficients) - 1
         kit.require(set(map(len, self.loadings)) == {p}, "loadings", "must match `names`")
-        for field in () if self.form == "slope" else ("x", "means", "deviations"):
-            kit.require(len(getattr(self, field)) == p, field, "must match `names`")
-        kit.require(all(each > 0 for each in self.deviations), "deviations", "must be positive")
+        if self.form != "slope":
+            kit.require_matching(self, "names", "x", "means", "deviations")
+        kit.require_positive(self, "deviations")
         if self.form == "direction":
             is_sound = len(self.correlations) == p and 0 < max(map(abs, self.correlations)) <= 1
             kit.require(is_sound, "correlations", "must match `names`, and lie within ±1")

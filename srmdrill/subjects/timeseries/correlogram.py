@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from math import cos, fsum, pi, sqrt
 from operator import mul
 from typing import Annotated
@@ -18,6 +19,10 @@ def spread(values: Sequence[float]) -> float:
     """The sample standard deviation."""
     mean = sum(values) / len(values)
     return float((sum((each - mean) ** 2 for each in values) / (len(values) - 1)) ** 0.5)
+
+
+def changes(values: Sequence[float]) -> list[float]:
+    return [after - before for before, after in pairwise(values)]
 
 
 def autocorrelations(values: Sequence[float]) -> list[float]:
@@ -84,8 +89,8 @@ class Correlogram(kit.claims.Exhibit, frozen=True, kw_only=True, dict=True):
             size=self.size,
             first=values[0],
             last=values[-1],
-            mean=f"{self.mean:.2f}",
-            rs=[f"{self.r[lag]:.3f}".replace("-", "−") for lag in (1, 2)],
+            mean=kit.fixed(self.mean, 2),
+            rs=[kit.fixed(self.r[lag], 3) for lag in (1, 2)],
         )
         return [opening, kit.Beside((series, bars))]
 

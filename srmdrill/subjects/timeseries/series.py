@@ -41,11 +41,6 @@ def at(symbol: str, time: int | str) -> str:
     return f"{symbol}_{{{time}}}"
 
 
-def positive(term: kit.Term) -> kit.Possible | None:
-    """For a value of the series. Drawn ones are counts or amounts, but a bank's need not be."""
-    return kit.POSITIVE if term.close > 0 else None
-
-
 def like(y: kit.Column, found: kit.Term) -> kit.Possible:
     """For a lost value of the series: positive and whole, if it and all the others are."""
     values = (found, *y)
@@ -67,7 +62,7 @@ def autocorrelation(deviations: kit.Column, squares: kit.Term, lag: int) -> kit.
 
 
 def series_table(y: kit.Column, hidden: Sequence[kit.Term] = (), first: int = 1) -> kit.Table:
-    return kit.across(kit.column("t", range(first, first + len(y))), y, hidden=hidden)
+    return kit.across(y, hidden=hidden, numbered=kit.maths("t"), first=first)
 
 
 def smoothed_plot(y: kit.Column, smoothed: Sequence[kit.Term], first: int = 1) -> kit.Block:

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.timeseries.correlogram import autocorrelations, correlogram, spread
+from srmdrill.subjects.timeseries.correlogram import autocorrelations, changes, correlogram, spread
 
 Pattern = Literal["noise", "walk", "trend", "autoregression", "seasons"]
 # For each pattern: its model, the filter that leaves white noise, and how it shows.
@@ -57,10 +57,6 @@ def simulate(chance: kit.Chance, pattern: Pattern, size: int, slope: float) -> l
     return [each - low for each in values]
 
 
-def changes(values: Sequence[float]) -> list[float]:
-    return [after - before for before, after in pairwise(values)]
-
-
 def plain_pattern(values: Sequence[float]) -> Pattern | None:
     """The pattern that the correlograms of the values and their changes show beyond doubt."""
     r, q = autocorrelations(values), autocorrelations(changes(values))
@@ -106,16 +102,12 @@ def pose(setting: str, values: list[float], form: str) -> kit.Problem:
     models, filters, signs = zip(*PATTERNS.values(), strict=True)
     options = filters if is_filter else models
     mistakes = [
-        kit.Mistake(
-            "other-pattern", kit.Choice(index), f"That would suit a series in which {sign}."
-        )
-        for index, sign in enumerate(signs)
+        kit.Mistake("other-pattern", kit.Choice(at), f"That would suit a series in which {sign}.")
+        for at, sign in enumerate(signs)
     ]
-    prompt = "Determine which " + (
-        "step best reduces the series to white noise."
-        if is_filter
-        else "model best describes the series."
-    )
+    prompt = "Determine which model best describes the series."
+    if is_filter:
+        prompt = "Determine which step best reduces the series to white noise."
     opening = kit.prose(
         "{{ it }} You are given a control chart of {{ T }} quarterly values, and the "
         "autocorrelations of the values and of their differences.",
@@ -127,9 +119,8 @@ def pose(setting: str, values: list[float], form: str) -> kit.Problem:
         correlogram(values, "ACF of values"),
         correlogram(changes(values), "ACF of differences"),
     )
-    reading = kit.prose(
-        "Here {{ sign }}. So the answer is: {{ answer }}.", sign=signs[right], answer=options[right]
-    )
+    ending = kit.conclusion(options[right])
+    reading = kit.prose("Here {{ sign }}. {{ it }}", sign=signs[right], it=ending)
     method = "See how fast the autocorrelations fade, and what differencing leaves."
     return kit.problem(
         "Identifying a series",

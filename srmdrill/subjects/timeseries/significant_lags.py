@@ -44,11 +44,11 @@ def pose(opening: str, values: list[float]) -> kit.Problem:
         "three-errors": len(beyond(1.5 * bound.close)),
     }
     prompt = "Determine how many lags have an autocorrelation that is significant at about 5%."
-    mistakes = [kit.mistake(MISTAKES, code, _choice(count)) for code, count in counts.items()]
+    mistakes = kit.mistakes(MISTAKES, {code: _choice(count) for code, count in counts.items()})
     asked = kit.part("lags", prompt, _choice(len(lags)), options=OPTIONS, mistakes=mistakes)
     stem = [
         kit.prose("{{ it }} These are the autocorrelations of {{ T }} values.", it=opening, T=size),
-        kit.across(kit.column("k", range(len(r))), kit.column("r_k", r)),
+        kit.across(kit.column("r_k", r), numbered=kit.maths("k"), first=0),
     ]
     found = kit.prose(
         "Lag 0 is left out. Lags that pass this bound: {{ lags }}. So the count is {{ count }}.",

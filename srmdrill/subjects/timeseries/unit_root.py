@@ -38,7 +38,7 @@ class Regression(kit.Struct, frozen=True, forbid_unknown_fields=True):
     errors: tuple[Fraction, Fraction, Fraction]
 
     def __post_init__(self) -> None:
-        kit.require(min(self.errors) > 0, "errors", "must be positive")
+        kit.require_positive(self, "errors")
 
 
 def regress(values: Sequence[float]) -> Regression:
@@ -46,10 +46,8 @@ def regress(values: Sequence[float]) -> Regression:
 
     y = np.array(values[1:])
     x = np.column_stack([np.ones(len(y)), values[:-1], np.arange(2, len(y) + 2)])
-    inverse = np.linalg.inv(x.T @ x)
-    estimates = inverse @ x.T @ y
-    errors = np.sqrt(np.diag(inverse) * np.sum((y - x @ estimates) ** 2) / (len(y) - 3))
-    (a, b, c), (d, e, f) = kit.data(estimates.tolist(), 4), kit.data(errors.tolist(), 4)
+    estimates, errors, _ = kit.fitting.least_squares(x, y)
+    (a, b, c), (d, e, f) = kit.data(estimates, 4), kit.data(errors, 4)
     return Regression((a, b, c), (d, e, f))
 
 
@@ -94,7 +92,7 @@ def pose(opening: str, fit: Regression, *, differenced: bool) -> kit.Problem:
     output = kit.r_output.coefficients(
         names, [constant, printed, trend], fit.errors, SIZE - 4, hidden
     )
-    critical = [kit.exact.decimal(each, 2).replace("-", "−") for each in CRITICAL.values()]
+    critical = kit.aligned(CRITICAL.values())
     stem = [
         kit.prose(
             "{{ it }} With {{ T }} observations, {{ response }} is regressed on $y_{t-1}$ "

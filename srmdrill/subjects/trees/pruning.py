@@ -1,6 +1,6 @@
 """What the questions on pruning share. Here a node's `value` is its RSS as a leaf."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from string import ascii_uppercase
 
@@ -50,21 +50,13 @@ def rss_figure(tree: Branch, letters: bool = True) -> kit.figures.DecisionTree:
     return kit.figures.DecisionTree(fork(""))
 
 
-def lowest(scores: Iterable[float | Fraction]) -> list[int]:
-    """The position of the least score, and of any that tie with it."""
-    rounded = [round(float(score), 9) for score in scores]
-    return [at for at, score in enumerate(rounded) if score == min(rounded)]
-
-
 def choose_lowest(
     id: str,
     prompt: kit.Text,
     answers: Sequence[kit.Answer],
     scores: Iterable[float | Fraction],
-    described: Mapping[str, str],
-    wrong: Mapping[str, kit.Answer],
+    mistakes: Iterable[kit.Mistake],
 ) -> kit.Part:
     """A part that asks which of the answers has the least score."""
-    best, *tied = (answers[at] for at in lowest(scores))
-    mistakes = [kit.mistake(described, code, answer) for code, answer in wrong.items()]
+    best, *tied = (answers[at] for at in kit.lowest(scores))
     return kit.part(id, prompt, best, also=tied, mistakes=mistakes, possible=kit.among(answers))

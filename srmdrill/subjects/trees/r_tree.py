@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from srmdrill import kit
 from srmdrill.subjects.trees.impurity import shares
-from srmdrill.subjects.trees.tree import Branch, aligned
+from srmdrill.subjects.trees.tree import Branch
 
 _HEADER = "node), split, n, deviance, yval, (yprob)\n      * denotes terminal node\n"
 
@@ -43,7 +43,7 @@ def printed_deviance(counts: Sequence[int]) -> Fraction:
 
 def printout(tree: Branch, leaves: Sequence[Sequence[int]], classes: Sequence[str]) -> kit.Block:
     nodes, lines = node_counts(tree, leaves), [_HEADER]
-    deviances = aligned(map(printed_deviance, nodes.values()))
+    deviances = kit.aligned(map(printed_deviance, nodes.values()))
     width, digits = max(map(len, deviances)), len(str(max(map(node_number, nodes))))
     for (path, counts), deviance in zip(nodes.items(), deviances, strict=True):
         fields = [

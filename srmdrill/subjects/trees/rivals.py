@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from srmdrill import kit
 from srmdrill.subjects.trees.splitting import Observations, best
 
 
@@ -63,9 +64,5 @@ def _logistic_fit(columns: Sequence[Sequence[float]], y: Sequence[float]) -> lis
 
     raw = np.column_stack(columns)
     design = np.column_stack([np.ones(len(y)), (raw - raw.mean(0)) / (raw.std(0) + 1e-9)])
-    beta, penalty = np.zeros(design.shape[1]), 1e-3 * np.eye(design.shape[1])
-    for _ in range(8):
-        p = (1 + np.tanh(design @ beta / 2)) / 2
-        curvature = design.T * (p * (1 - p)) @ design + penalty
-        beta += np.linalg.solve(curvature, design.T @ (y - p) - penalty @ beta)
+    beta, _, _ = kit.fitting.glm(design, np.array(y), True, penalty=1e-3)
     return list(map(float, design @ beta > 0))

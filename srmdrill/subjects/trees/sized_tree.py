@@ -20,15 +20,11 @@ class SizedTree(kit.claims.Exhibit, frozen=True, kw_only=True, dict=True):
             low, high = self.ranges.get(name, (0, 0))
             kit.require(0 < high - low <= 1000, "ranges", f"needs one for {name}, up to 1,000 wide")
 
-    def _paths(self, path: str = "") -> list[str]:
-        is_split = self.tree.at(path).predictor
-        return [*self._paths(path + "L"), *self._paths(path + "R")] if is_split else [path]
-
     @cached_property
     def leaves(self) -> dict[str, tuple[int, float]]:
         """Each one's size and mean."""
         facts = zip(self.sizes, map(float, self.tree.leaves), strict=True)
-        return dict(zip(self._paths(), facts, strict=True))
+        return dict(zip(self.tree.paths, facts, strict=True))
 
     @property
     def twigs(self) -> list[str]:
@@ -52,22 +48,16 @@ class SizedTree(kit.claims.Exhibit, frozen=True, kw_only=True, dict=True):
         weight = self.size(left) * self.size(right) / self.size(node)
         return weight * (self.mean(left) - self.mean(right)) ** 2
 
-    def condition(self, node: str, holds: bool = True) -> str:
-        split = self.tree.at(node)
-        return f"{split.predictor} {'<' if holds else '≥'} {kit.say(split.cut)}"
-
     def values(self, predictor: str) -> range:
         low, high = self.ranges[predictor]
         return range(low, high + 1)
 
     def blocks(self) -> list[kit.Block]:
-        def fork(node: str) -> kit.figures.Fork | str:
-            if node in self.leaves:
-                return f"{kit.grouped(self.tree.at(node).value)}\nn = {self.size(node)}"
-            return kit.figures.Fork(self.condition(node), fork(node + "L"), fork(node + "R"))
+        leaves = zip(map(kit.grouped, self.tree.leaves), self.sizes, strict=True)
+        figure = self.tree.figure(labels=[f"{mean}\nn = {size}" for mean, size in leaves])
 
         text = "{{ it }} Each leaf shows its mean response and its number of training observations."
-        return [kit.prose(text, it=self.setting), kit.figures.DecisionTree(fork(""))]
+        return [kit.prose(text, it=self.setting), figure]
 
 
 def draw_sized(chance: kit.Chance) -> SizedTree | None:

@@ -43,7 +43,7 @@ class Observations(kit.Given, frozen=True, kw_only=True):
     y: kit.Data
 
     def __post_init__(self) -> None:
-        kit.require(len(self.x) == len(self.y), "y", "must have a value for each of `x`")
+        kit.require_matching(self, "x", "y")
         kit.require(len(self.z) in (0, len(self.y)), "z", "must have a value for each of `x`")
 
     @property
@@ -80,15 +80,12 @@ class Observations(kit.Given, frozen=True, kw_only=True):
 
     def rss_term(self, label: str, rows: Rows) -> kit.Term:
         y = [kit.as_term(self.y[i]) for i in rows]
-        mean = kit.let(rf"\bar y_{{{label}}}", kit.total(y) / len(y) if y[1:] else y[0])
+        mean = kit.let(rf"\bar y_{{{label}}}", kit.mean(y))
         return kit.let(f"RSS_{{{label}}}", kit.total([(each - mean) ** 2 for each in y]))
 
     def table(self) -> kit.Table:
-        columns = {**self.predictors, "y": self.y}
-        rows: list[list[kit.Inline]] = [
-            [kit.maths(name), *map(kit.say, values)] for name, values in columns.items()
-        ]
-        return kit.table(["Observation", *(str(i + 1) for i in self.rows)], rows)
+        rows = (kit.column(name, row) for name, row in {**self.predictors, "y": self.y}.items())
+        return kit.across(*rows, numbered="Observation")
 
     def search(self, cuts: Sequence[Cut]) -> kit.Table:
         """Each cut's responses and RSS, with the best marked."""

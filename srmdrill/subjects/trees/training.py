@@ -15,7 +15,7 @@ class Training(kit.Given, frozen=True, kw_only=True):
     held_out: int = 0  # how many of the last cases are a test set
 
     def __post_init__(self) -> None:
-        kit.require(len(self.cases) == len(self.y), "y", "must have a value for each of `cases`")
+        kit.require_matching(self, "cases", "y")
         kit.require(0 <= self.held_out < len(self.y), "held_out", "must leave cases to train on")
 
     @property
@@ -36,7 +36,7 @@ class Training(kit.Given, frozen=True, kw_only=True):
         """`hidden` leaves out the last response."""
         y = [*self.y[:-1], "?" if hidden else self.y[-1]]
         cases = [{**case, "Response": each} for case, each in zip(self.cases, y, strict=True)]
-        numbers = [str(at + 1) for at in range(len(y))]
+        numbers = kit.numbering(len(y))
         tables = [case_table("Training", numbers, cases[: self.size])]
         if self.held_out:
             tables.append(case_table("Test", numbers[self.size :], cases[self.size :]))

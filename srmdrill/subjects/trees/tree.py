@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
@@ -136,20 +136,13 @@ class Branch(kit.Given, frozen=True, kw_only=True):
         self, path: str = "", labels: Sequence[str] = (), small: bool = False
     ) -> kit.figures.DecisionTree:
         """The leaves show their values, or else the `labels` from left to right."""
-        texts = iter(labels or aligned(self.leaves))
+        texts = iter(labels or kit.aligned(self.leaves))
         return kit.figures.DecisionTree(self._fork(texts), path, small)
 
     def _fork(self, texts: Iterator[str]) -> kit.figures.Fork | str:
         if not (self.left and self.right):
             return next(texts)
         return kit.figures.Fork(self.condition(), self.left._fork(texts), self.right._fork(texts))
-
-
-def aligned(values: Iterable[Fraction]) -> list[str]:
-    """All to the same number of places: 7.90 beside 7.68."""
-    listed = list(values)
-    places = max(len(kit.say(each).partition(".")[2]) for each in listed)
-    return [kit.exact.decimal(each, places).replace("-", "−") for each in listed]
 
 
 def case_table(stub: str, names: Sequence[str], cases: Sequence[Case]) -> kit.Table:

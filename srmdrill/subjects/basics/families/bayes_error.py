@@ -56,8 +56,7 @@ def pose(given: Classes) -> kit.Problem:
     best = [kit.let(rf"p_{{\text{{{place}}}}}", kit.greatest(row)) for place, row in named]
 
     def overall(terms: Sequence[kit.Term]) -> kit.Term:
-        weighted = (p * term for p, term in zip(shares, terms, strict=True))
-        return kit.total(terms if given.by_class else weighted)
+        return kit.total(terms) if given.by_class else kit.dot(shares, terms)
 
     error = kit.let(r"\text{Error rate}", 1 - overall(best))
     even = {shares: Fraction(1, len(shares))}
@@ -67,13 +66,10 @@ def pose(given: Classes) -> kit.Problem:
         "least-class": {error: overall([kit.least(row) for row in rows])},
         "one-class": {error: 1 - kit.greatest(map(overall, zip(*rows, strict=True)))},
     }
-    winners = [max(range(len(row)), key=lambda at: row[at].value) for row in rows]
-    tied = [
-        sum(each.value == top.value for each in row) > 1
-        for row, top in zip(rows, best, strict=True)
-    ]
+    leaders = [kit.lowest(-each.close for each in row) for row in rows]
+    winners, is_tied = [each[0] for each in leaders], any(each[1:] for each in leaders)
     high = kit.Subset.of(places, (at for at, winner in enumerate(winners) if winner == 0))
-    rare = (at for at, row in enumerate(rows) if row[0].value == kit.least(row).value)
+    rare = (at for at, row in enumerate(rows) if 0 in kit.lowest(each.close for each in row))
     wrong = [kit.mistake(MISTAKES, "least-likely", kit.Subset.of(places, rare))]
     if given.by_class:
         by_place = enumerate(zip(*given.chances, strict=True))
@@ -108,8 +104,8 @@ def pose(given: Classes) -> kit.Problem:
         kit.calculation("Find its error", "It is wrong whenever another class occurs.", error),
     ]
     # A tie leaves the rule open, but not its error.
-    parts: list[kit.Part | kit.Ask] = [rate] if any(tied) else [rule, rate]
-    fair = not any(tied) and 0 < winners.count(0) < len(winners)
+    parts: list[kit.Part | kit.Ask] = [rate] if is_tied else [rule, rate]
+    fair = not is_tied and 0 < winners.count(0) < len(winners)
     return kit.problem("The Bayes classifier", stem, parts, steps, MISTAKES, slips, fair=fair)
 
 

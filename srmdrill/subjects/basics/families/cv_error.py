@@ -30,7 +30,7 @@ class Validation(kit.Given, frozen=True, kw_only=True):
         sizes = {len(row) for row in (*self.errors, *self.training)}
         is_table = len(sizes) <= 1 and len(self.errors) == len(self.training)
         kit.require(is_table, "training", "and `errors` must have the same models and folds")
-        kit.require(self.fold_size > 0, "fold_size", "must be positive")
+        kit.require_positive(self, "fold_size")
         kit.require(len(self.x) == len(self.y) == len(self.folds), "folds", "must match `x`, `y`")
         kit.require(self.errors or len(set(self.folds)) > 1, "folds", "must split the points")
 
@@ -81,11 +81,11 @@ def _from_errors(given: Validation) -> kit.Problem:
         k=k,
         size=given.fold_size,
     )
-    stem = [opening, kit.across(("Fold", kit.column("", range(1, len(test) + 1))), *rows)]
+    stem = [opening, kit.across(*rows, numbered="Fold")]
     counting = "Determine how many fits in all leave-one-out would need, if no shortcut is used."
     prompt = "Calculate the cross-validation error" + " of the model to be chosen" * (m > 1)
     parts = [
-        kit.ask("fits", counting, fits, lambda numbers: kit.Count(numbers[0].value)),
+        kit.ask("fits", counting, fits, kit.whole),
         kit.ask("error", f"{prompt}.", best),
     ]
     steps = [
@@ -113,17 +113,15 @@ def _from_points(given: Validation) -> kit.Problem:
     }
     if is_hold_out:
         result, asked = kit.let("SSPE", squares), "sum of squared prediction errors"
-        header = ["Set", *("Validation" if own else "Training" for own in given.folds)]
+        header = "Set", ["Validation" if own else "Training" for own in given.folds]
         first, slips["mean-for-sum"] = "the training set", {result: squares / n}
     else:
         result, asked = kit.let("CV", squares / n), "cross-validation estimate of the test MSE"
-        header, first = ["Fold", *map(str, given.folds)], f"all but fold {min(given.folds)}"
+        header, first = ("Fold", list(map(str, given.folds))), f"all but fold {min(given.folds)}"
         slips["sum-for-mean"] = {result: squares}
     stem = [
         kit.prose(r"Loss $y$ is predicted from exposure $x$ as $\hat y = bx$, by least squares."),
-        kit.table(
-            header, ([kit.symbol(row), *(kit.say(it.value) for it in row)] for row in (x, y))
-        ),
+        kit.across(header, x, y),
     ]
     parts = [
         kit.ask("slope", f"Calculate the slope fitted to {first}.", slopes[0]),
@@ -134,14 +132,8 @@ def _from_points(given: Validation) -> kit.Problem:
         kit.calculation("Fit without the data left out", through_origin, *slopes),
         kit.calculation("Score on that data", "Each error is actual minus predicted.", result),
     ]
-    return kit.problem(
-        "A validation set" if is_hold_out else "Cross-validation",
-        stem,
-        parts,
-        steps,
-        MISTAKES,
-        slips,
-    )
+    title = "A validation set" if is_hold_out else "Cross-validation"
+    return kit.problem(title, stem, parts, steps, MISTAKES, slips)
 
 
 FAMILY = kit.Family(

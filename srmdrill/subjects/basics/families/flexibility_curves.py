@@ -62,7 +62,9 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> UnnamedCurves:
 
 def _choice(id: str, prompt: str, options: list[str], codes: list[str]) -> kit.Part:
     """`codes` has the slip behind each option, and is empty at the right one."""
-    wrong = [kit.mistake(MISTAKES, code, kit.Choice(at)) for at, code in enumerate(codes) if code]
+    wrong = kit.mistakes(
+        MISTAKES, ((code, kit.Choice(at)) for at, code in enumerate(codes) if code)
+    )
     return kit.part(id, prompt, kit.Choice(codes.index("")), options=options, mistakes=wrong)
 
 
@@ -72,7 +74,7 @@ def _slip(right: str, taken: str) -> str:
 
 
 def _axis(candidates: Sequence[str], loosens: bool) -> kit.Part:
-    numbers = [str(at + 1) for at in range(len(candidates))]
+    numbers = kit.numbering(len(candidates))
     key, opposite = (
         kit.Subset.of(numbers, (at for at, it in enumerate(candidates) if SETTINGS[it][1] == way))
         for way in (loosens, not loosens)
@@ -82,7 +84,7 @@ def _axis(candidates: Sequence[str], loosens: bool) -> kit.Part:
         f"Determine which of these could be on the horizontal axis, rising to the right: {listed}."
     )
     return kit.part(
-        "axis", prompt, key, mistakes=[kit.mistake(MISTAKES, "axis-reversed", opposite)]
+        "axis", prompt, key, mistakes=kit.mistakes(MISTAKES, {"axis-reversed": opposite})
     )
 
 
@@ -128,11 +130,8 @@ def pose(given: UnnamedCurves) -> kit.Problem:
                 f"({at}) makes it {'more' if SETTINGS[each][1] else 'less'} flexible."
                 for at, each in enumerate(given.candidates, 1)
             ]
-            found = kit.prose(
-                "{{ all }} So the answer is: {{ it }}.",
-                all=" ".join(effects),
-                it=parts[-1].answer.text,
-            )
+            ending = kit.conclusion(parts[-1].answer.text)
+            found = kit.prose("{{ all }} {{ it }}", all=" ".join(effects), it=ending)
             yield kit.step("Name the axis", method, found, gives_answer=True)
 
     opening = kit.prose(

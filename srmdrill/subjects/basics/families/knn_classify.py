@@ -32,15 +32,10 @@ def pose(given: Policies) -> kit.Problem:
     return kit.problem("K-nearest neighbors", stem, parts, steps, fair=fair)
 
 
-def _part(id: str, prompt: str, key: kit.Answer, slips: Mapping[str, kit.Answer]) -> kit.Part:
-    wrong = [kit.mistake(MISTAKES, code, answer) for code, answer in slips.items()]
-    return kit.part(id, prompt, key, mistakes=wrong)
-
-
 def _share(id: str, prompt: str, key: int, slips: Mapping[str, int], out_of: int) -> kit.Part:
     shares = [kit.Number(Fraction(count, out_of)) for count in range(out_of + 1)]
-    part = _part(id, prompt, shares[key], {code: shares[n] for code, n in slips.items()})
-    return kit.replace(part, possible=kit.among(shares))
+    wrong = kit.mistakes(MISTAKES, {code: shares[count] for code, count in slips.items()})
+    return kit.part(id, prompt, shares[key], mistakes=wrong, possible=kit.among(shares))
 
 
 def _vote(given: Policies, cases: Sequence[Policy]) -> Pieces:
@@ -56,7 +51,7 @@ def _vote(given: Policies, cases: Sequence[Policy]) -> Pieces:
     if given.form == "sizes":
         slips = {"manhattan": claiming(taxicab), "other-class": claiming(order, side=False)}
         prompt = "Determine which of K = 1, 3, 5 and 7 predict a claim for it."
-        parts = [_part("sizes", prompt, claiming(order), slips)]
+        parts = [kit.part("sizes", prompt, claiming(order), mistakes=kit.mistakes(MISTAKES, slips))]
         tallies = [f"{voting.votes(policies, order[:k])} of {k}" for k in SIZES]
         words = "The votes for a claim are {{ votes }}. So the answer is: {{ it }}."
         ending = kit.prose(words, votes=tallies, it=claiming(order).text)
@@ -68,8 +63,9 @@ def _vote(given: Policies, cases: Sequence[Policy]) -> Pieces:
             "other-class": k - votes,
         }
         prompt = "Calculate the estimated probability that the new policy has a claim."
+        by_taxi = [kit.mistake(MISTAKES, "manhattan", slip)]
         parts = [
-            _part("neighbors", f"Determine its {k} nearest neighbors.", near, {"manhattan": slip}),
+            kit.part("neighbors", f"Determine its {k} nearest neighbors.", near, mistakes=by_taxi),
             _share("share", prompt, votes, wrong, k),
         ]
         words = (
@@ -87,7 +83,7 @@ def _vote(given: Policies, cases: Sequence[Policy]) -> Pieces:
 
 def _error(given: Policies, cases: Sequence[Policy]) -> Pieces:
     policies, k, is_test = given.policies, given.k, given.form == "test"
-    names = [str(n + 1) for n in range(len(cases))] if is_test else NAMES[: len(cases)]
+    names = kit.numbering(len(cases)) if is_test else NAMES[: len(cases)]
     orders = [(case, voting.nearest(policies, case)) for case in cases]
 
     def missed(voters: slice) -> int:
@@ -103,26 +99,21 @@ def _error(given: Policies, cases: Sequence[Policy]) -> Pieces:
             name,
             kit.braces(NAMES, order[:k]),
             SAID[voting.elects(policies, order[:k])],
-            SAID[case.claims],
+            SAID[it.claims],
         ]
-        for name, (case, order) in zip(names, orders, strict=True)
+        for name, (it, order) in zip(names, orders, strict=True)
     )
     votes = kit.table(["Policy", "Neighbors", "Predicted", "Actual"], rows)
-    rate = kit.prose(
-        "It is wrong on {{ key }} of {{ n }}, a rate of {{ it }}.",
-        key=key,
-        n=n,
-        it=Fraction(key, n),
-    )
+    words = "It is wrong on {{ key }} of {{ n }}, a rate of {{ it }}."
+    rate = kit.prose(words, key=key, n=n, it=Fraction(key, n))
     steps = [
         kit.step("Classify each policy", method, votes),
         kit.step("Count the errors", "Compare predicted with actual.", rate, gives_answer=True),
     ]
     part = _share("error", f"Calculate the {given.form} error rate.", key, wrong, n)
     if not is_test:  # a training error above a half could be struck out unread
-        part = kit.replace(
-            part, possible=kit.among(Fraction(j, n) for j in range(max(n // 2, 4) + 1))
-        )
+        likely = (Fraction(j, n) for j in range(max(n // 2, 4) + 1))
+        part = kit.replace(part, possible=kit.among(likely))
     return [voting.listing("Test policy", cases, names)] * is_test, [part], steps
 
 

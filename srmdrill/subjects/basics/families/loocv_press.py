@@ -33,10 +33,8 @@ class LeftOut(kit.Given, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         size = len(self.values or self.residuals)
         kit.require(2 <= size <= 30, "residuals", "or `values` must hold 2 to 30 numbers")
-        kit.require(
-            len(self.leverages) == len(self.residuals), "leverages", "must match `residuals`"
-        )
-        kit.require(all(0 < h < 1 for h in self.leverages), "leverages", "must be between 0 and 1")
+        kit.require_matching(self, "residuals", "leverages")
+        kit.require_proportion(self, "leverages")
         is_solvable = not self.backward or (any(self.residuals[-1:]) and not self.values)
         kit.require(is_solvable, "backward", "needs `residuals` that do not end in 0")
 
@@ -50,9 +48,8 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> LeftOut | None:
     y, center = [chance.normal(0, 4) for _ in x], fmean(x)
     slope, intercept = linear_regression(x, y)
     squares = [(each - center) ** 2 for each in x]
-    h = kit.data(
-        (1 / size + each / sum(squares) for each in squares), 4 if form == "leverage" else 2
-    )
+    places = 4 if form == "leverage" else 2
+    h = kit.data((1 / size + each / sum(squares) for each in squares), places)
     e = kit.data((b - intercept - slope * a for a, b in zip(x, y, strict=True)), 1)
     if max(h) > 0.8 or abs(e[-1]) < 1 or (form == "residuals" and (sum(e), sum(h)) != (0, 2)):
         return None
@@ -71,8 +68,8 @@ def pose(given: LeftOut) -> kit.Problem:
     else:
         e, h = kit.column("e_i", given.residuals), kit.column("h_i", given.leverages)
         words = "A linear model is fitted by least squares to {{ n }} observations."
-        rows = kit.column("i", range(1, len(e) + 1)), ("Residual", e), ("Leverage", h)
-        stem = [kit.prose(words, n=n), kit.across(*rows)]
+        table = kit.across(("Residual", e), ("Leverage", h), numbered=kit.maths("i"))
+        stem = [kit.prose(words, n=n), table]
         method = "Nothing needs refitting."
     left_out = kit.column("", e / (1 - h))
     squares = kit.column("", left_out**2)
@@ -103,8 +100,8 @@ def pose(given: LeftOut) -> kit.Problem:
 
 def _backward(opening: kit.Block, e: kit.Term, squares: kit.Column) -> kit.Problem:
     n = kit.let("n", len(squares))
-    error = kit.let("CV", kit.data([fmean(squares.close)], 2)[0])
-    others = kit.let("S", kit.data([sum(squares.close[:-1])], 1)[0])
+    error = kit.let("CV", kit.to_places(fmean(squares.close), 2))
+    others = kit.let("S", kit.to_places(sum(squares.close[:-1]), 1))
     own = kit.let("Q", n * error - others)
     ratio = abs(e) / kit.sqrt(own)
     h = kit.let("h", 1 - ratio)

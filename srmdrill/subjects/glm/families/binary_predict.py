@@ -59,7 +59,7 @@ def pose(given: Binary) -> kit.Problem:
             ),
         ]
     else:
-        kit.require(0 < given.target < 1, "target", "must be between 0 and 1")
+        kit.require_proportion(given, "target")
         probability = kit.let(r"\pi", given.target)
         eta = kit.let(r"\eta", link.of(probability))
         goal = f"the predicted probability is {kit.say(given.target)}"

@@ -41,7 +41,7 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Counted | None:
 
 
 def pose(given: Counted) -> kit.Problem:
-    kit.require(0 < given.weight < 1, "weight", "must be between 0 and 1")
+    kit.require_proportion(given, "weight")
     for field, value in (("mean", given.mean), ("other", given.other), ("r", given.r)):
         kit.require(0 < value <= 50, field, "must be above 0, and at most 50")
     kit.require(0 <= given.count <= 20, "count", "must be from 0 to 20")

@@ -38,7 +38,7 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Exponential | None:
         mean=chance.decimal(0.1, 0.9, 2) if name == "Bernoulli" else chance.decimal(1.3, 6),
         dispersion=Fraction(1) if name in DISCRETE else chance.decimal(0.15, 0.8, 2),
     )
-    (theta,) = kit.data([MEMBERS[name].link(kit.let("", given.mean)).close], 2)
+    theta = kit.to_places(MEMBERS[name].link(kit.let("", given.mean)).close, 2)
     if not theta or (difficulty == "hard" and name == "Poisson"):  # there is nothing to work out
         return None
     if difficulty == "exam":

@@ -4,11 +4,8 @@ from fractions import Fraction
 from math import exp, log
 
 from srmdrill import kit
+from srmdrill.kit import Finding, Wording, about
 from srmdrill.subjects.glm.glm_summary import GlmSummary, draw_summary
-
-Wording = kit.claims.Wording
-Finding = kit.claims.Finding
-about = kit.claims.about
 
 
 def _case(fit: GlmSummary, say: Wording) -> tuple[str, float, str]:
@@ -24,13 +21,6 @@ def sample_size(fit: GlmSummary, say: Wording) -> Finding:
     n, text = fit.size, "The model was fitted to ___ observations."
     why = f"The null model has one coefficient, so there are {n - 1} + 1 = {n}."
     return say.figure(text, n, [n - 1, n - fit.k - 1, n + fit.k], why)
-
-
-def significant(fit: GlmSummary, say: Wording) -> Finding:
-    name = say.one(fit.names)
-    text, p = f"The coefficient of {name} ___ significant at the 5% level.", fit.p(name)
-    why = f"Its p-value, {kit.r_output.p_text(p)}, is {'below' if p < 0.05 else 'above'} 0.05."
-    return say.word(text, "is/is not", p < 0.05, why, not 0.04 < p < 0.06)
 
 
 def direction(fit: GlmSummary, say: Wording) -> Finding:
@@ -129,7 +119,7 @@ FAMILY = kit.claims.family(
     GlmSummary,
     draw_summary,
     {
-        "easy": [sample_size, significant, direction, factor],
+        "easy": [sample_size, kit.summaries.significant, direction, factor],
         "exam": [ratio_statistic, ratio_test, fitted_mean, percent_change, covers_one],
         "hard": [null_aic, bic_gap, fitted_variance, chance_of_zero],
     },

@@ -9,7 +9,6 @@ from srmdrill.subjects.glm.models import (
     PREDICTOR_MISTAKES,
     FittedCase,
     LinearPredictor,
-    padded,
     plausible,
 )
 
@@ -59,7 +58,7 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Prediction | None:
         cases = (kit.replace(given, x=kit.data([given.x[0], *map(int, at)])) for at in CELLS)
         means = (LINKS[link].inverse(LinearPredictor(case).forward()).close for case in cases)
         return kit.replace(given, names=given.names[1:], cells=kit.data(means, 1))
-    return kit.replace(given, target=round(Fraction(mean), 1)) if form == "x" else given
+    return kit.replace(given, target=kit.to_places(mean, 1)) if form == "x" else given
 
 
 def pose(given: Prediction) -> kit.Problem:
@@ -107,7 +106,7 @@ def pose(given: Prediction) -> kit.Problem:
         slips["interaction-only"] = {predictor.betas[each]: 0 for each in given.interaction}
     if given.dispersion is not None:
         kit.require(given.distribution, "distribution", "is needed with `dispersion`")
-        kit.require(given.dispersion > 0, "dispersion", "must be positive")
+        kit.require_positive(given, "dispersion")
         phi = kit.let(r"\phi", given.dispersion)
         shape = kit.let(r"v(\mu)", VARIANCE_FUNCTIONS[given.distribution or "normal"](mean))
         variance = kit.let("Var(y)", phi * shape, "Variance in a GLM")
@@ -130,7 +129,7 @@ def _interaction(given: Prediction, opening: kit.Paragraph) -> kit.Problem:
     base, one, other, both = etas = [kit.let(rf"\eta_{{{at}}}", link.of(m)) for at, m in cells]
     beta = kit.let(r"\hat\beta_3", both - one - other + base)
     text = "Its terms are two indicators and their interaction. The fitted means are:"
-    rows = zip(("No", "Yes") * 2, ("No", "No", "Yes", "Yes"), padded(given.cells), strict=True)
+    rows = zip(("No", "Yes") * 2, ("No", "No", "Yes", "Yes"), kit.aligned(given.cells), strict=True)
     table = kit.table([first.capitalize(), second.capitalize(), "Mean"], rows, stub=False)
     slips: kit.Slips = {
         "link-ignored": dict(zip(etas, means, strict=True)),

@@ -50,9 +50,8 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> FittedMeans | None:
         fitted = [chance.decimal(2, 9) for _ in range(4)]
         y = kit.data((mean * 2 ** chance.uniform(-2, 1.3) for mean in fitted), 1)
     at = chance.integer(0, 3)
-    if abs(y[at] / fitted[at] - 1) < 0.25 or (
-        difficulty == "hard" and y.count(Fraction(0)) not in (1, 2)
-    ):
+    lacks_zeros = difficulty == "hard" and y.count(Fraction(0)) not in (1, 2)
+    if abs(y[at] / fitted[at] - 1) < 0.25 or lacks_zeros:
         return None
     form = FORMS[difficulty]
     return FittedMeans(
@@ -118,10 +117,9 @@ def pose(given: FittedMeans) -> kit.Problem:
         kit.calculation("Take the root", "Give it the sign of the raw residual.", residual),
         kit.calculation("Add up", "The deviance is the total over observations.", deviance),
     ]
-    numbers = ("Observation", kit.column("", range(1, size + 1)))
     stem = [
         kit.prose(OPENINGS[response] + " Some of the observations and their fitted means are:"),
-        kit.across(numbers, ys, means),
+        kit.across(ys, means, numbered="Observation"),
     ]
     if given.form != "pearson":  # Frees prints some deviances without the 2
         stem.append(kit.prose(r"The deviance is $2(\ell_{sat} - \ell)$."))

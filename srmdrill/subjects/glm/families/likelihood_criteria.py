@@ -79,9 +79,7 @@ def pose(given: Criteria) -> kit.Problem:
         n, prompt = kit.let("n", kit.exp(log)), "Calculate the number of observations."
         parts = [
             kit.ask("likelihood", "Calculate the log-likelihood.", fit, figures=4),
-            kit.ask(
-                "size", prompt, n, lambda it: kit.Count(round(float(it[0]))), possible=plausible(n)
-            ),
+            kit.ask("size", prompt, n, kit.whole, possible=plausible(n)),
         ]
         slips |= {"aic-penalty-kept": {log: (bic - aic) / q}, "not-doubled": {fit: 2 * q - aic}}
         steps = [

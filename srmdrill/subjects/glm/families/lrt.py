@@ -92,7 +92,7 @@ def pose(given: Nested) -> kit.Problem:
     if given.spare:
         slips["wrong-pair"] = [{each: given.spare[1]} for each in (reduced, full)]
     calculated = kit.ask("statistic", "Calculate the likelihood ratio statistic.", statistic)
-    count = kit.ask("df", "Determine its degrees of freedom.", df, lambda n: kit.Count(n[0].value))
+    count = kit.ask("df", "Determine its degrees of freedom.", df, kit.whole)
     level = least_level("Determine the result of the likelihood ratio test.", statistic, df)
     parts = [calculated, *[count] * (not given.groups), level]
     fitting = "Each fitted probability is the share of events, and 0 ln 0 counts as 0."

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from srmdrill import kit
-from srmdrill.subjects.glm.models import padded
 
 # The response, its categories, and a predictor with its range.
 SETTINGS = (
@@ -76,12 +75,14 @@ def pose(given: Nominal) -> kit.Problem:
         kit.require(is_whole, "shares", "must be a positive one for each category, totaling 1")
         shares = each("p", given.shares)
         intercepts = each(r"\alpha", (kit.ln(share / shares[-1]) for share in shares[:-1]))
-        rows = zip(names, padded(given.shares), [*padded(given.slopes), ""], strict=True)
+        rows = zip(names, kit.aligned(given.shares), [*kit.aligned(given.slopes), ""], strict=True)
         table = kit.table(["Category", "Probability at x = 0", "Slope"], rows)
     else:
         kit.require(len(given.intercepts) == size - 1, "intercepts", "must pair with `slopes`")
         intercepts = each(r"\alpha", given.intercepts)
-        rows = zip(names[:-1], padded(given.intercepts), padded(given.slopes), strict=True)
+        rows = zip(
+            names[:-1], kit.aligned(given.intercepts), kit.aligned(given.slopes), strict=True
+        )
         table = kit.table(["Category", "Intercept", "Slope"], rows)
     etas = each(r"\eta", (a + b * x for a, b in zip(intercepts, slopes, strict=True)))
     against_base = [kit.let("", kit.exp(eta)) for eta in etas]

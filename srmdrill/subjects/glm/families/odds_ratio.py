@@ -54,7 +54,7 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Odds | None:
 
 
 def pose(given: Odds) -> kit.Problem:
-    kit.require(given.change > 0, "change", "must be positive")
+    kit.require_positive(given, "change")
     kit.require(given.unit in UNITS, "unit", "must be 1, 100 or 1000")
     text = "The probability that {{ event }} is modeled by logistic regression on {{ x }}."
     if given.counts:
@@ -83,7 +83,7 @@ def pose(given: Odds) -> kit.Problem:
     steps = [kit.calculation("Exponentiate", "A coefficient adds to the log odds.", single, ratio)]
     facts = kit.prose("The slope is {{ b }}.", b=beta)
     if given.error is not None:
-        kit.require(given.error > 0, "error", "must be positive")
+        kit.require_positive(given, "error")
         se, z = kit.let("SE", given.error), kit.let("z", kit.z_table(Fraction("0.025")))
         margin = kit.let("m", z * se)
         logs = [kit.let("L", c * (beta - margin)), kit.let("U", c * (beta + margin))]
@@ -119,7 +119,7 @@ def _backward(given: Odds, opening: kit.Paragraph) -> kit.Problem:
     before, after = (kit.let(f"odds_{at}", each) for at, each in enumerate(odds))
     ratio, c = kit.let("OR", after / before), kit.let("c", given.change)
     beta = kit.let(r"\hat\beta_1", kit.ln(ratio) if counts else kit.ln(ratio) / c)
-    sign = kit.POSITIVE if beta.close > 0 else kit.between(high=0)  # which is plain to see
+    sign = kit.signed_like(beta)
     parts = [
         kit.ask("ratio", f"Calculate the odds ratio for {compared}.", ratio),
         kit.ask("coefficient", "Calculate the coefficient of the predictor.", beta, possible=sign),

@@ -127,7 +127,7 @@ def _backward(
         kit.calculation("Find the slope", "Apply the logit to the lowest category.", beta),
         kit.calculation("Find the cut point", "Add up to the category, and apply the logit.", cut),
     ]
-    facts = [kit.maths("{{ a }} = {{ b }}", a=kit.symbol(each), b=each) for each in told]
+    facts = list(map(kit.fact, told))
     text = r"You are given $\alpha_1 = {{ cut }}$. At $x = {{ x }}$, the model gives {{ facts }}."
     stem = [*stem, kit.prose(text, cut=first, x=x, facts=facts)]
     return kit.problem("An ordinal response", stem, parts, steps, MISTAKES, slips)

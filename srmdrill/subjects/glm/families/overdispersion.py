@@ -52,7 +52,7 @@ def pose(given: Dispersed) -> kit.Problem:
     kit.require(
         0 <= given.predictors < given.n - 1, "n", "must be above the number of coefficients"
     )
-    kit.require(given.error > 0, "error", "must be positive")
+    kit.require_positive(given, "error")
     n, k = kit.let("n", given.n), kit.let("k", given.predictors)
     b, se = kit.let(r"\hat\beta", given.coefficient), kit.let("SE", given.error)
     df, pearson = kit.let("df", n - k - 1), kit.let(r"\chi^2", given.pearson)
@@ -83,7 +83,7 @@ def pose(given: Dispersed) -> kit.Problem:
             kit.calculation("Work back", "The estimate is the statistic over its df.", limit),
         ]
     else:
-        kit.require(given.pearson > 0, "pearson", "must be positive")
+        kit.require_positive(given, "pearson")
         value = f", which is {kit.say(given.pearson)}"
         phi = kit.let(r"\hat\phi", pearson / df, "Dispersion estimate, on n − k − 1 df")
         corrected = kit.let("SE^*", se * kit.sqrt(phi), "Standard error under overdispersion")

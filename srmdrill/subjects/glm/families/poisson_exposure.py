@@ -32,13 +32,10 @@ class Exposed(FittedCase, frozen=True, kw_only=True):
 def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Exposed | None:
     exposure, zero = chance.pick([2, 3, 5, 6, 7, 8, 9, 10, 12]) / Fraction(4), chance.form([0, 1])
     if difficulty == "easy":
-        exposures, rate = (
-            kit.data(chance.integer(3, 40) * 5 for _ in "ABC"),
-            chance.uniform(0.1, 0.4),
-        )
-        counts = kit.data(
-            max(1, chance.normal(rate * e, 1.5 * math.sqrt(rate * e))) for e in exposures
-        )
+        exposures = kit.data(chance.integer(3, 40) * 5 for _ in range(3))
+        rate = chance.uniform(0.1, 0.4)
+        means = (rate * each for each in exposures)
+        counts = kit.data(max(1, chance.normal(mean, 1.5 * math.sqrt(mean))) for mean in means)
         return Exposed(counts=counts, exposures=exposures, exposure=exposure, zero=bool(zero))
     model = draw_mean(chance, "log", chance.form([2, 3]), counts=True)
     if difficulty == "hard":
@@ -47,7 +44,7 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Exposed | None:
 
 
 def pose(given: Exposed) -> kit.Problem:
-    kit.require(given.exposure > 0, "exposure", "must be positive")
+    kit.require_positive(given, "exposure")
     exposure, stem = kit.let("E", given.exposure), list[kit.Block]()
     if given.counts:
         is_paired = len(given.counts) == len(given.exposures) and min(given.exposures) > 0
@@ -60,8 +57,8 @@ def pose(given: Exposed) -> kit.Problem:
         slips: kit.Slips = {"mean-of-rates": {rate: kit.total(y / years) / len(y)}}
         slips["exposure-ignored"] = [{rate: kit.total(y) / len(y)}, {exposure: 1}]
         text = "Claims are Poisson, at one annual rate that is fitted by maximum likelihood."
-        groups = ("Group", kit.column("", range(1, len(y) + 1)))
-        stem += [kit.prose(text), kit.across(groups, ("Years of exposure", years), ("Claims", y))]
+        table = kit.across(("Years of exposure", years), ("Claims", y), numbered="Group")
+        stem += [kit.prose(text), table]
         method = "Pool the counts and the exposures."
     else:
         predictor = LinearPredictor(given)
@@ -76,7 +73,7 @@ def pose(given: Exposed) -> kit.Problem:
     parts = [kit.ask("rate", "Calculate the expected count for one year of exposure.", rate)]
     steps = [kit.calculation("Find the rate", method, rate)]
     if given.target is not None:
-        kit.require(0 < given.target < 1, "target", "must be between 0 and 1")
+        kit.require_proportion(given, "target")
         p = kit.let("p", given.target)
         mean = kit.let(r"\mu", -kit.ln(1 - p))
         needed = kit.let("E", mean / rate)

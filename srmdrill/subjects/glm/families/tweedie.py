@@ -52,8 +52,7 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Compound | None:
 
 
 def pose(given: Compound) -> kit.Problem:
-    for field in ("frequency", "shape", "rate"):
-        kit.require(getattr(given, field) > 0, field, "must be positive")
+    kit.require_positive(given, "frequency", "shape", "rate")
     count = kit.let(r"\lambda", given.frequency)
     alpha, gamma = kit.let(r"\alpha", given.shape), kit.let(r"\gamma", given.rate)
     mean = kit.let(r"\mu", count * alpha / gamma, "Tweedie mean")

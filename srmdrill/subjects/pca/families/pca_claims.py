@@ -1,28 +1,23 @@
 """Statements I, II and III about loadings and the table of importance."""
 
 from srmdrill import kit
+from srmdrill.kit import Finding, Wording, about
 from srmdrill.subjects.pca.rotation import Rotation, draw_rotation
 
-Wording = kit.claims.Wording
-Finding = kit.claims.Finding
-about = kit.claims.about
+SIZABLE = 0.2  # a smaller figure would be lost in the rounding of the output
 
 
 def _printed(*values: float) -> list[str]:
-    return [f"{value:.3f}".replace("-", "−") for value in values]
-
-
-def _sizable(found: Finding, value: float) -> Finding:
-    """A small figure would be lost in the rounding of the output."""
-    return kit.replace(found, clear=found.clear and abs(value) > 0.2)
+    return [kit.fixed(value, 3) for value in values]
 
 
 def share(pca: Rotation, say: Wording) -> Finding:
     m = say.one(pca.components[:3])
     text, right = f"PC{m} explains about ___% of the total variance.", 100 * pca.share(m)
     slips = [100 * pca.running(m), 100 * pca.deviation(m) / float(sum(pca.deviations))]
-    found = say.figure(text, right, slips, f"Its proportion of variance is {pca.share(m):.3f}.")
-    return kit.replace(found, clear=found.clear and right > 8)
+    return say.figure(
+        text, right, slips, f"Its proportion of variance is {pca.share(m):.3f}.", clear=right > 8
+    )
 
 
 def needed(pca: Rotation, say: Wording) -> Finding:
@@ -31,8 +26,7 @@ def needed(pca: Rotation, say: Wording) -> Finding:
     count = 1 + sum(gap < 0 for gap in gaps)
     text = f"The least number of components that explains {target}% of the variance is ___."
     why = f"The cumulative proportion first passes {target}% at PC{count}."
-    found = say.count(text, count, [2, 3], why)
-    return kit.replace(found, clear=min(map(abs, gaps)) > 1)
+    return say.count(text, count, [2, 3], why, clear=min(map(abs, gaps)) > 1)
 
 
 def heavier(pca: Rotation, say: Wording) -> Finding:
@@ -62,11 +56,9 @@ def score(pca: Rotation, say: Wording) -> Finding:
     (a, b), m = say.some(pca.names), say.one([1, 2])
     x, y = pca.loading(a, m), pca.loading(b, m)
     text = f"A case with standardized values of 2 for {a}, −1 for {b} and 0 for the others scores "
-    why = "Weight the values by the loadings: 2 × ({}) − ({}) = {}.".format(
-        *_printed(x, y, 2 * x - y)
-    )
-    found = say.figure(f"{text}about ___ on PC{m}.", 2 * x - y, [2 * x + y, 2 * y - x], why)
-    return _sizable(found, 2 * x - y)
+    right, slips = 2 * x - y, [2 * x + y, 2 * y - x]
+    why = "Weight the values by the loadings: 2 × ({}) − ({}) = {}.".format(*_printed(x, y, right))
+    return say.figure(f"{text}about ___ on PC{m}.", right, slips, why, abs(right) > SIZABLE)
 
 
 def above_average(pca: Rotation, say: Wording) -> Finding:
@@ -89,8 +81,8 @@ def with_component(pca: Rotation, say: Wording) -> Finding:
     x, s = pca.loading(name, m), pca.deviation(m)
     text = f"The correlation of {name} with the scores on PC{m} is about ___."
     why = "It is the loading times the component's standard deviation: {} × {} ≈ {}."
-    found = say.figure(text, x * s, [x, x / s], why.format(*_printed(x, s, x * s)))
-    return _sizable(found, x * s)
+    why = why.format(*_printed(x, s, x * s))
+    return say.figure(text, x * s, [x, x / s], why, abs(x * s) > SIZABLE)
 
 
 def between_variables(pca: Rotation, say: Wording) -> Finding:
@@ -116,11 +108,9 @@ def rebuilt(pca: Rotation, say: Wording) -> Finding:
     x, y = pca.loading(name, 1), pca.loading(name, 2)
     text = "A case scores 2 on PC1 and 1 on PC2. From these two scores alone, its "
     text += f"standardized {name} is estimated at about ___."
-    why = "Weight the scores by its loadings: 2 × ({}) + ({}) = {}.".format(
-        *_printed(x, y, 2 * x + y)
-    )
-    slips = [x + 2 * y, 2 * x * pca.deviation(1) + y * pca.deviation(2)]
-    return _sizable(say.figure(text, 2 * x + y, slips, why), 2 * x + y)
+    right, slips = 2 * x + y, [x + 2 * y, 2 * x * pca.deviation(1) + y * pca.deviation(2)]
+    why = "Weight the scores by its loadings: 2 × ({}) + ({}) = {}.".format(*_printed(x, y, right))
+    return say.figure(text, right, slips, why, abs(right) > SIZABLE)
 
 
 FAMILY = kit.claims.family(

@@ -84,10 +84,8 @@ def _fill(given: Loadings) -> kit.Problem:
     if given.form != "second":
         hidden.append(known := first.pop(i - 1))
         square = 1 - kit.total([each**2 for each in first])
-        found = kit.let(
-            kit.symbol(known), kit.sqrt(square) if known.close > 0 else -kit.sqrt(square)
-        )
-        sign = "positive" if known.close > 0 else "negative"
+        size, sign = kit.sqrt(square), "positive" if known.close > 0 else "negative"
+        found = kit.let(kit.symbol(known), size if known.close > 0 else -size)
         clues.append(kit.prose("The missing loading on PC1 is {{ sign }}.", sign=sign))
         slips["sum-to-one"] = {found: 1 - kit.total(first)}
         slips["no-root"] = {found: found * abs(found)}
@@ -101,7 +99,7 @@ def _fill(given: Loadings) -> kit.Problem:
     if given.form != "first":
         hidden.append(known := second.pop(j - 1))
         partner = first.pop(j - 1)
-        rest = loadings.dot(first, second)
+        rest = kit.dot(first, second)
         found = kit.let(kit.symbol(known), -rest / partner)
         slips |= {"wrong-sign": {found: -found}, "not-divided": {found: -rest}}
         slips.setdefault("sum-to-one", {found: 1 - kit.total(second)})

@@ -34,7 +34,7 @@ class Scores(kit.Given, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         size = len(self.x)
         loadings.require_loadings(self.loadings, size)
-        kit.require(len(self.means) == size, "means", "must match `x`")
+        kit.require_matching(self, "x", "means")
         is_sound = len(self.deviations) in (0, size) and all(s > 0 for s in self.deviations)
         kit.require(is_sound, "deviations", "must be positive, and match `x`")
         kit.require(0 < self.component <= len(self.loadings), "component", "must have loadings")
@@ -65,7 +65,7 @@ def pose(given: Scores) -> kit.Problem:
     x, means = kit.column("x_j", given.x), kit.column(r"\bar x_j", given.means)
     s, phi = kit.column("s_j", given.deviations), loadings.components(given.loadings)
     u = kit.column("u_j", (x - means) / s if s else x - means)
-    scores = [kit.let(f"z_{m}", loadings.dot(each, u)) for m, each in enumerate(phi, 1)]
+    scores = [kit.let(f"z_{m}", kit.dot(each, u)) for m, each in enumerate(phi, 1)]
     m, j, facts = given.component, given.variable - 1, []
     spreads = [("Standard deviation", s)] if s else []
     columns = [*loadings.numbered(phi), ("Mean", means), *spreads, ("Observation", x)]
@@ -89,7 +89,7 @@ def pose(given: Scores) -> kit.Problem:
             columns.pop()
             names = [name for name, _ in columns[:m]]
             facts = [kit.prose("An observation scores {{ z }} on {{ pcs }}.", z=told, pcs=names)]
-            standard = kit.let(f"u_{j + 1}", loadings.dot(told, [each[j] for each in phi[:m]]))
+            standard = kit.let(f"u_{j + 1}", kit.dot(told, [each[j] for each in phi[:m]]))
             slips["one-component"] = {standard: told[0] * phi[0][j]}
             prompt = "Calculate the approximation to its value of $X_{{ j }}$ from these scores."
             method = kit.prose("Weight each score by the variable's loading on that component.")
@@ -103,7 +103,7 @@ def pose(given: Scores) -> kit.Problem:
             method = kit.prose("The score adds each loading times ${{ it }}$.", it=prepared)
         value = kit.let(f"x_{j + 1}", means[j] + (s[j] * standard if s else standard))
         slips["still-standard"] = {value: standard}
-        sign = kit.POSITIVE if value.close > 0 else None
+        sign = kit.positive_like(value)
         parts = [kit.ask("value", kit.prose(prompt, j=j + 1), value, possible=sign)]
         steps = [
             kit.calculation("Work back from the scores", method, standard),

@@ -31,15 +31,10 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> TwoVariables | None:
     form, (x, y) = chance.form(FORMS[difficulty]), chance.sample(range(1, 8), 2)
     if form == "scatter":
         xs, sign = chance.with_whole_mean(4, 1, 9), chance.pick([-1, 1])
-        ys = [
-            6 + round(sign * (each - 5) * chance.uniform(0.5, 1)) + chance.integer(-1, 1)
-            for each in xs
-        ]
-        if (
-            sum(ys) % 4
-            or min(len(set(xs)), len(set(ys))) < 3
-            or not 0.5 < abs(correlation(xs, ys)) < 0.95
-        ):
+        trend = (round(sign * (each - 5) * chance.uniform(0.5, 1)) for each in xs)
+        ys = [6 + each + chance.integer(-1, 1) for each in trend]
+        is_varied = min(len(set(xs)), len(set(ys))) > 2
+        if sum(ys) % 4 or not (is_varied and 0.5 < abs(correlation(xs, ys)) < 0.95):
             return None
         points = tuple(zip(kit.data(xs), kit.data(ys), strict=True))
         return TwoVariables(setting=setting(chance, 2), points=points, form=form)

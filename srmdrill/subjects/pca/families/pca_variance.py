@@ -59,7 +59,7 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Shares:
 def pose(given: Shares) -> kit.Problem:
     form, m, size = given.form, given.components, len(given.variances)
     kit.require(1 + (form == "lost") <= m <= size, "components", "is too few or too many")
-    kit.require(0 < given.target < 1, "target", "must be between 0 and 1")
+    kit.require_proportion(given, "target")
     variances, slips = kit.column(r"\lambda_j", given.variances), kit.Slips()
     facts = [given.scree() if form == "scree" else given.table(given.measure, variances)]
     if form == "output":
@@ -92,8 +92,8 @@ def pose(given: Shares) -> kit.Problem:
 
     if form in ("table", "scree"):
         near = {"stopped-short": count - 1, "went-past": count + 1}
-        wrong = [kit.mistake(MISTAKES, c, kit.Choice(n - 1)) for c, n in near.items() if 0 < n < 6]
-        target = f"at least {kit.say(100 * given.target)}% of the variance"
+        wrong = kit.mistakes(MISTAKES, {c: kit.Choice(n - 1) for c, n in near.items() if 0 < n < 6})
+        target = f"at least {kit.percent(given.target)} of the variance"
         prompt = f"Determine the least number of components that explain {target}."
         parts.append(kit.ask("count", prompt, running, needed, options=COUNTS, mistakes=wrong))
     elif form == "lost":

@@ -116,11 +116,11 @@ def pose(given: BiplotReading) -> kit.Problem:
         heading = f"Distance along {names[j]}" + ", when standardized" * bool(raw)
         cells = [kit.say(Fraction(sign * each), 1) for each in values]
     slips["opposite"], key = [-each for each in values], _top(values)
-    ties = [kit.Choice(at, len(values)) for at, each in enumerate(values) if each == max(values)]
-    wrong = [kit.mistake(MISTAKES, code, _top(each)) for code, each in slips.items()]
+    ties = [kit.Choice(at, len(values)) for at in kit.lowest(slips["opposite"])]
+    wrong = kit.mistakes(MISTAKES, {code: _top(each) for code, each in slips.items()})
     parts.append(kit.part("reading", prompt, key, also=ties, options=options, mistakes=wrong))
     work = kit.table(["", *options], [[heading, *cells]])
-    verdict = kit.prose("So the answer is: {{ it }}.", it=options[key.index])
+    verdict = kit.conclusion(options[key.index])
     steps.append(kit.step("Follow the arrow", method, work, verdict, gives_answer=True))
 
     def stem(_: kit.Asked) -> Iterator[kit.Block]:

@@ -5,7 +5,7 @@ from statistics import correlation
 
 from srmdrill import kit
 from srmdrill.subjects.regression import inference
-from srmdrill.subjects.regression.inference import error_df, needed
+from srmdrill.subjects.regression.inference import error_df
 from srmdrill.subjects.regression.regression_settings import study
 
 FORMS = {"easy": ["fitted"], "exam": ["s", "adjusted"], "hard": ["total", "size"]}
@@ -41,8 +41,8 @@ class Anova(kit.Given, frozen=True, kw_only=True):
     adjusted: Fraction | None = None
 
     def __post_init__(self) -> None:
-        inference.require_positive(self, "predictors", "regression_ss", "residual_ss", "s")
-        inference.require_proportion(self, "r_squared")
+        kit.require_positive(self, "predictors", "regression_ss", "residual_ss", "s")
+        kit.require_proportion(self, "r_squared")
 
 
 def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Anova | None:
@@ -70,7 +70,7 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Anova | None:
 def pose(given: Anova) -> kit.Problem:
     if given.r_squared is not None:
         return _total(given) if given.adjusted is None else _size(given)
-    size = len(given.y) if given.y else needed(given.n, "n")
+    size = len(given.y) if given.y else kit.needed(given.n, "n")
     n, k = kit.let("n", size), kit.let("k", given.predictors)
     df = error_df(n, k)
     slips: kit.Slips = {"df-n-k": {df: n - k}}
@@ -83,8 +83,10 @@ def pose(given: Anova) -> kit.Problem:
         facts, explained = kit.across(y, fitted), kit.total((fitted - mean) ** 2)
         slips["not-squared"] = {rss: kit.total(abs(residuals))}
     else:
-        explained = kit.let(r"\text{Regression SS}", needed(given.regression_ss, "regression_ss"))
-        tss = kit.let("TSS", needed(given.total_ss, "total_ss"))
+        explained = kit.let(
+            r"\text{Regression SS}", kit.needed(given.regression_ss, "regression_ss")
+        )
+        tss = kit.let("TSS", kit.needed(given.total_ss, "total_ss"))
         kit.require(tss.close > explained.close, "total_ss", "must be more than `regression_ss`")
         rss = kit.let("RSS", tss - explained)
         rows = [("Regression", kit.grouped(explained.value), "?"), ("Error", "?", "?")]
@@ -120,11 +122,11 @@ def pose(given: Anova) -> kit.Problem:
 
 
 def _total(given: Anova) -> kit.Problem:
-    share, slips = kit.let("R^2", needed(given.r_squared, "r_squared")), kit.Slips()
+    share, slips = kit.let("R^2", kit.needed(given.r_squared, "r_squared")), kit.Slips()
     if given.s is None:
-        rss = clue = kit.let("RSS", needed(given.residual_ss, "residual_ss"))
+        rss = clue = kit.let("RSS", kit.needed(given.residual_ss, "residual_ss"))
     else:
-        n, k = kit.let("n", needed(given.n, "n")), kit.let("k", given.predictors)
+        n, k = kit.let("n", kit.needed(given.n, "n")), kit.let("k", given.predictors)
         clue, df = kit.let("s", given.s), error_df(n, k)
         rss = kit.let("RSS", df * clue**2)
         slips["df-n-k"] = {df: n - k}
@@ -147,8 +149,8 @@ def _total(given: Anova) -> kit.Problem:
 
 
 def _size(given: Anova) -> kit.Problem:
-    share = kit.let("R^2", needed(given.r_squared, "r_squared"))
-    adjusted = kit.let("R_a^2", needed(given.adjusted, "adjusted"))
+    share = kit.let("R^2", kit.needed(given.r_squared, "r_squared"))
+    adjusted = kit.let("R_a^2", kit.needed(given.adjusted, "adjusted"))
     k = kit.let("k", given.predictors)
     kit.require(adjusted.close < share.close, "adjusted", "must be less than `r_squared`")
     scale = (1 - adjusted) / (share - adjusted)
@@ -160,7 +162,7 @@ def _size(given: Anova) -> kit.Problem:
         kit.prose("Its $R^2$ is {{ a }}, and its adjusted $R^2$ is {{ b }}.", a=share, b=adjusted),
     ]
     prompt, enough = "Determine the number of observations.", kit.between(given.predictors + 2)
-    part = kit.ask("size", prompt, n, lambda it: kit.Count(round(float(it[0]))), possible=enough)
+    part = kit.ask("size", prompt, n, kit.whole, possible=enough)
     method = kit.prose(r"Solve $1 - R_a^2 = (1 - R^2)\frac{n - 1}{n - k - 1}$ for $n$.")
     steps = [kit.calculation("Undo the adjustment", method, n)]
     return kit.problem("Sums of squares", stem, [part], steps, MISTAKES, slips)

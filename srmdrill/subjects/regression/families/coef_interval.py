@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from srmdrill import kit
 from srmdrill.subjects.regression import inference
-from srmdrill.subjects.regression.inference import multiplier, needed, percent
+from srmdrill.subjects.regression.inference import multiplier
 from srmdrill.subjects.regression.regression_settings import study
 
 FORMS = {"easy": ["error"], "exam": ["sxx", "s_x"], "hard": ["new-level", "new-level", "level"]}
@@ -43,8 +43,8 @@ class SlopeInterval(kit.Given, frozen=True, kw_only=True):
     interval_level: Fraction = Fraction("0.9")
 
     def __post_init__(self) -> None:
-        inference.require_positive(self, "predictors", "error", "s", "sxx", "s_x")
-        inference.require_proportion(self, "level", "interval_level")
+        kit.require_positive(self, "predictors", "error", "s", "sxx", "s_x")
+        kit.require_proportion(self, "level", "interval_level")
         kit.require(self.s is None or self.predictors == 1, "s", "needs a single predictor")
         low, high = self.interval or (0, 1)
         kit.require(low < high, "interval", "must rise")
@@ -93,21 +93,23 @@ def pose(given: SlopeInterval) -> kit.Problem:
         possible = inference.resized([low, high], is_wider=given.level > known)
         slips["full-width"] = {error: 2 * error}
         slips["scaled-by-level"] = {t: old * given.level / known}
-        clue = f"A {percent(known)} confidence interval for the coefficient of "
+        clue = f"A {kit.percent(known)} confidence interval for the coefficient of "
         clue += "{{ name }} is {{ it|point }}."
         stem.append(kit.prose(clue, name=given.name, it=given.interval))
         method = "The interval reaches the multiplier times the standard error on each side."
     else:
-        b = kit.let(r"\hat\beta", needed(given.estimate, "estimate"))
+        b = kit.let(r"\hat\beta", kit.needed(given.estimate, "estimate"))
         if given.error:
             error = size = kit.let("SE", given.error)
             spread, clue = error, "its standard error is {{ size }}."
         else:
-            size, is_sum = kit.let("s", needed(given.s, "error")), bool(given.sxx)
-            spread = kit.let("S_{xx}" if is_sum else "s_x", needed(given.sxx or given.s_x, "sxx"))
+            size, is_sum = kit.let("s", kit.needed(given.s, "error")), bool(given.sxx)
+            spread = kit.let(
+                "S_{xx}" if is_sum else "s_x", kit.needed(given.sxx or given.s_x, "sxx")
+            )
             sxx = spread if is_sum else kit.let("S_{xx}", (n - 1) * spread**2)
             error = kit.let("SE", size / kit.sqrt(sxx), "Standard error of a line's slope")
-            slips["sd-of-x"] = {sxx: sxx / (needed(given.n, "n") - 1)}
+            slips["sd-of-x"] = {sxx: sxx / (kit.needed(given.n, "n") - 1)}
             slips["no-root"] = {error: size / sxx}
             clue = "the residual standard error is {{ size }}. " + SPREADS[is_sum]
         clue = "The estimated coefficient of {{ name }} is {{ b }}, and " + clue
@@ -116,7 +118,7 @@ def pose(given: SlopeInterval) -> kit.Problem:
     slips["used-z"] = {each: kit.z_table(tail) for each, tail in tails.items()}
     margin = kit.let("margin", t * error)
     ends = kit.let("L", b - margin), kit.let("U", b + margin)
-    wanted = f"a {percent(given.level)} confidence interval for the coefficient"
+    wanted = f"a {kit.percent(given.level)} confidence interval for the coefficient"
     parts = [
         kit.ask("margin", f"Calculate the half-width of {wanted}.", margin)
         if given.error
@@ -133,8 +135,10 @@ def pose(given: SlopeInterval) -> kit.Problem:
 
 def _level(given: SlopeInterval, stem: list[kit.Paragraph], df: kit.Named | None) -> kit.Problem:
     """The options are the table's five columns, so each is right as often as another."""
-    low, high = map(kit.let, ("low", "high"), needed(given.interval, "interval"))
-    found = kit.let("multiplier", (high - low) / (2 * kit.let("SE", needed(given.error, "error"))))
+    low, high = map(kit.let, ("low", "high"), kit.needed(given.interval, "interval"))
+    found = kit.let(
+        "multiplier", (high - low) / (2 * kit.let("SE", kit.needed(given.error, "error")))
+    )
     row = {level: multiplier(df, (1 - level) / 2) for level in TABLE_LEVELS}
     level = min(row, key=lambda each: abs(row[each].close - found.close))
     kit.require(abs(row[level].close - found.close) < 0.05, "interval", "is at no tabled level")
@@ -148,8 +152,8 @@ def _level(given: SlopeInterval, stem: list[kit.Paragraph], df: kit.Named | None
         "Determine the interval's confidence level.",
         [found, row[level]],
         lambda _: letters[level],
-        options=map(percent, row),
-        mistakes=[kit.mistake(MISTAKES, c, letters[it]) for c, it in wrong.items() if it in row],
+        options=map(kit.percent, row),
+        mistakes=kit.mistakes(MISTAKES, {c: letters[it] for c, it in wrong.items() if it in row}),
     )
     method = "Count the standard errors on each side, and find that multiplier in the table. "
     method += "Its column gives the probability in each tail."

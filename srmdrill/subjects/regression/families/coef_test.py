@@ -6,7 +6,6 @@ from typing import Literal
 
 from srmdrill import kit
 from srmdrill.subjects.regression import inference
-from srmdrill.subjects.regression.inference import VERDICTS
 
 Form = Literal["p-values", "ratios", "value", "lost-error"]
 FORMS: kit.Forms[Form] = {
@@ -49,7 +48,7 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> CoefficientTest | No
     estimate, error = test.estimates[test.tested - 1], test.errors[test.tested - 1]
     away = chance.uniform(*chance.pick([(0.2, 0.9), (1.1, 1.6), (1.1, 2)]))
     away *= chance.pick([-1, 1]) * critical
-    value = round(Fraction(estimate - away * error), kit.exact.places_for(error, 1))
+    value = kit.to_places(estimate - away * error, kit.exact.places_for(error, 1))
     is_clear = abs(abs((estimate - value) / error) - critical) > 0.15 and abs(estimate) > error
     return kit.replace(test, value=value) if value * estimate > 0 and is_clear else None
 
@@ -61,7 +60,7 @@ def pose(given: CoefficientTest) -> kit.Problem:
     slips: kit.Slips = {"one-tail": {critical: inference.multiplier(df, given.level)}}
     if given.form in ("value", "lost-error"):
         return _one(given, letter, critical, slips)
-    j, level = given.tested - 1, inference.percent(given.level)
+    j, level = given.tested - 1, kit.percent(given.level)
     b, errors = kit.column(r"\hat\beta_j", given.estimates), kit.column("SE_j", given.errors)
     ratios = kit.column(letter + "_j", b / errors)
     ratio = ratios[j]
@@ -74,7 +73,7 @@ def pose(given: CoefficientTest) -> kit.Problem:
     passes = [abs(each) > critical.close for each in ratios.close]
     signed = [each > critical.close for each in ratios.close]
     wrong = {"large-p": [not each for each in passes], "signed": signed}
-    mistakes = [kit.mistake(MISTAKES, code, given.subset(them)) for code, them in wrong.items()]
+    mistakes = kit.mistakes(MISTAKES, {code: given.subset(them) for code, them in wrong.items()})
     prompt = f"Determine which predictors are significant at the {level} level, in two-sided tests."
     rule = "A ratio is the estimate over its standard error."
     divide = kit.calculation(f"Find {letter}", rule, ratios, ratio)
@@ -117,13 +116,10 @@ def _one(given: CoefficientTest, letter: str, critical: kit.Term, slips: kit.Sli
     slips |= {"value-ignored": {c: 0}, "value-added": {c: -c}, "reversed": {ratio: -ratio}}
     slips["variance"] = {ratio: ratio / error}
 
-    def verdict(numbers: Sequence[kit.Number]) -> kit.Choice:
-        return kit.Choice(int(abs(float(numbers[0])) > float(numbers[1])), 2)
-
     null = f"the hypothesis that the coefficient of {name} is {kit.say(given.value)}"
     statistic = kit.ask("statistic", f"Calculate the {letter} statistic for {null}.", ratio)
-    prompt = f"Test that hypothesis, two-sided, at the {inference.percent(given.level)} level."
-    parts += [statistic, kit.ask("verdict", prompt, [ratio, critical], verdict, options=VERDICTS)]
+    prompt = f"Test that hypothesis, two-sided, at the {kit.percent(given.level)} level."
+    parts += [statistic, inference.rejection(prompt, ratio, critical)]
     steps = [
         kit.calculation("Recover the standard error", "R's ratio tests against 0.", error),
         kit.calculation("Find the statistic", "Count standard errors from the value c.", ratio),

@@ -1,6 +1,5 @@
 """Cook's distance from residual and leverage or from a refit, and the most influential point."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 from statistics import linear_regression
 from typing import Literal
@@ -30,7 +29,7 @@ class Influence(kit.Given, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.form == "refit":
             kit.require(len(set(self.x[:-1])) > 2, "x", "must hold three values before the last")
-            kit.require(len(self.x) == len(self.y), "y", "must match `x`")
+            kit.require_matching(self, "x", "y")
         kit.require(bool(self.fit) != (self.form == "refit"), "fit", "goes with every other `form`")
 
 
@@ -91,9 +90,6 @@ def _most(fit: Diagnostics) -> kit.Problem:
     k, s = kit.let("k", fit.predictors), kit.let("s", fit.s)
     d = kit.column("D_i", e**2 * h / ((k + 1) * s**2 * (1 - h) ** 2))
 
-    def largest(numbers: Sequence[kit.Number]) -> kit.Choice:
-        return kit.Choice(max(range(len(d)), key=lambda at: numbers[at].value), len(d))
-
     first, second, *_ = sorted([*d.close, 0], reverse=True)
     options = [f"Observation {name}" for name in fit.names]
     prompt = "Determine which of these is the most influential, by Cook's distance."
@@ -103,7 +99,7 @@ def _most(fit: Diagnostics) -> kit.Problem:
     method = kit.prose(r"Each is $D_i = \frac{e_i^2 h_i}{(k + 1) s^2 (1 - h_i)^2}$.")
     steps = [kit.calculation("Compare the distances", method, d, plot)]
     slips: kit.Slips = {"largest-residual": {d: abs(e)}, "largest-leverage": {d: h}}
-    parts, fair = [kit.ask("most", prompt, d, largest, options=options)], first > 1.1 * second
+    parts, fair = [kit.ask_best("most", prompt, d, options, highest=True)], first > 1.1 * second
     return kit.problem("The most influential point", stem, parts, steps, MISTAKES, slips, fair=fair)
 
 
@@ -116,7 +112,7 @@ def _refit(given: Influence) -> kit.Problem:
     full = kit.column(r"\hat y_j", kit.data(fits(n), 1))
     without = kit.column(r"\hat y_{j(i)}", kit.data(fits(n - 1), 1))
     rss = sum((y - fitted) ** 2 for y, fitted in zip(given.y, fits(n), strict=True))
-    s, k = kit.let("s", kit.data([(rss / (n - 2)) ** 0.5], 2)[0]), kit.let("k", 1)
+    s, k = kit.let("s", kit.to_places((rss / (n - 2)) ** 0.5, 2)), kit.let("k", 1)
     squares, size, variance = kit.column("", (full - without) ** 2), k + 1, s**2
     d = kit.let("D", kit.total(squares) / (size * variance), "Cook's distance from a refit")
     slips: kit.Slips = {"k-for-all": {size: k}, "not-squared": {squares: abs(full - without)}}
@@ -126,13 +122,11 @@ def _refit(given: Influence) -> kit.Problem:
         " fitted again without the last one, and the two lines give these fitted values."
     )
     rows = (f"Fitted to all {n}", full), (f"Fitted to the first {n - 1}", without)
-    numbers = "Observation", kit.column("", range(1, n + 1))
-    stem = [kit.prose(words, n=n, s=s), kit.across(numbers, *rows)]
+    stem = [kit.prose(words, n=n, s=s), kit.across(*rows, numbered="Observation")]
     parts = [kit.ask("distance", "Calculate Cook's distance for the last observation.", d)]
     steps = [kit.calculation("Measure the change", "Every fitted value counts.", d)]
-    return kit.problem(
-        "Influence from a refit", stem, parts, steps, MISTAKES, slips, fair=d.close > 0.05
-    )
+    fair = d.close > 0.05
+    return kit.problem("Influence from a refit", stem, parts, steps, MISTAKES, slips, fair=fair)
 
 
 FAMILY = kit.Family(

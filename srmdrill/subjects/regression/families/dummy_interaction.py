@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.regression.inference import aligned
+from srmdrill.subjects.regression.inference import amounts
 from srmdrill.subjects.regression.regression_settings import study
 
 Form = Literal["mean", "difference", "new-base"]
@@ -69,8 +69,8 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> FactorModel:
         predictor=x.name,
         factor=factor,
         levels=levels,
-        intercept=kit.data([size * chance.uniform(0.9, 1.1) - slope * (x.low + x.high) / 2], 1)[0],
-        slope=kit.data([slope], 2)[0],
+        intercept=kit.to_places(size * chance.uniform(0.9, 1.1) - slope * (x.low + x.high) / 2, 1),
+        slope=kit.to_places(slope, 2),
         dummies=kit.data((each * size / 20 for each in shifts), 1),
         interactions=() if difficulty == "easy" else kit.data((it * slope / 5 for it in tilts), 2),
         form=form,
@@ -147,7 +147,7 @@ def pose(given: FactorModel) -> kit.Problem:
 def _stem(given: FactorModel) -> list[kit.Block]:
     x, dummies = given.predictor, [given.factor + each for each in given.levels[1:]]
     names = ["(Intercept)", x, *dummies, *(f"{x}:{each}" for each in dummies)]
-    values = aligned((given.intercept, given.slope, *given.dummies, *given.interactions))
+    values = amounts((given.intercept, given.slope, *given.dummies, *given.interactions))
     opening = "{{ setting }} The levels of {{ factor }} are {{ levels }}. Least squares gives:"
     refit = kit.prose("The model is refitted with {{ it }} as the base level.", it=given.other)
     return [

@@ -4,7 +4,6 @@ from fractions import Fraction
 
 from srmdrill import kit
 from srmdrill.subjects.regression import inference
-from srmdrill.subjects.regression.inference import needed
 from srmdrill.subjects.regression.regression_settings import study
 
 FORMS = {"easy": ["sums"], "exam": ["r-squared"], "hard": ["f", "t"]}
@@ -34,8 +33,8 @@ class OverallTest(kit.Given, frozen=True, kw_only=True):
     t: Fraction | None = None
 
     def __post_init__(self) -> None:
-        inference.require_positive(self, "predictors", "residual_ss", "f")
-        inference.require_proportion(self, "r_squared")
+        kit.require_positive(self, "predictors", "residual_ss", "f")
+        kit.require_proportion(self, "r_squared")
         clues = [self.r_squared, self.residual_ss, self.f, self.t]
         others = "or one of `residual_ss`, `f` and `t` is needed, and only one"
         kit.require(clues.count(None) == 3, "r_squared", others)
@@ -56,7 +55,7 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> OverallTest:
     f = share / k / ((1 - share) / (n - k - 1))
     if form == "f":
         return kit.replace(test, r_squared=None, f=round(f, 1))
-    (t,) = kit.data([drawn.predictors[0].sign * f**0.5], 2)
+    t = kit.to_places(drawn.predictors[0].sign * f**0.5, 2)
     return kit.replace(test, r_squared=None, t=t)
 
 
@@ -74,7 +73,7 @@ def pose(given: OverallTest) -> kit.Problem:
         slips |= {"total-below": {f: share / k * df}, "counted-intercept": {f: f * k / (k + 1)}}
     elif given.residual_ss is not None:
         rss = kit.let("RSS", given.residual_ss)
-        tss = kit.let("TSS", needed(given.total_ss, "total_ss"))
+        tss = kit.let("TSS", kit.needed(given.total_ss, "total_ss"))
         kit.require(tss.close > rss.close, "total_ss", "must be more than `residual_ss`")
         error = kit.let("s^2", rss / df, "Mean squared error")
         f = kit.let("F", ((tss - rss) / k) / error, "F statistic")
@@ -90,7 +89,7 @@ def pose(given: OverallTest) -> kit.Problem:
         f, facts = kit.let("F", t**2), kit.prose("The slope's t-ratio is {{ t }}.", t=t)
         slips["t-for-f"] = {f: abs(t)}
     else:
-        f = kit.let("F", needed(given.f, "f"))
+        f = kit.let("F", kit.needed(given.f, "f"))
         facts = kit.prose("The F statistic of the whole model is {{ f }}.", f=f)
     if given.f is None:
         parts.append(kit.ask("f", prompt, f))

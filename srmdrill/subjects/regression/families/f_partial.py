@@ -1,12 +1,10 @@
 """The F test of a model against a smaller one inside it, and the smaller one's RSS from F."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal
 
 from srmdrill import kit
 from srmdrill.subjects.regression import inference
-from srmdrill.subjects.regression.inference import VERDICTS, needed
 from srmdrill.subjects.regression.regression_settings import study
 
 FORMS = {"easy": ["sums"], "exam": ["r-squared", "factor"], "hard": ["backward"]}
@@ -35,12 +33,12 @@ class NestedModels(kit.Given, frozen=True, kw_only=True):
     critical: Fraction | None = None
 
     def __post_init__(self) -> None:
-        inference.require_positive(self, "kept", "dropped", "full", "reduced", "f", "critical")
+        kit.require_positive(self, "kept", "dropped", "full", "reduced", "f", "critical")
         is_one = (self.f is None) != (self.reduced is None)
         kit.require(is_one, "reduced", "or `f` is needed, and only one")
         if self.measure == "r-squared":
-            inference.require_proportion(self, "full")
-            kit.require(needed(self.reduced, "reduced") < self.full, "reduced", "must be lower")
+            kit.require_proportion(self, "full")
+            kit.require(kit.needed(self.reduced, "reduced") < self.full, "reduced", "must be lower")
         elif self.reduced is not None:
             kit.require(self.reduced > self.full, "reduced", "must be more than `full`")
 
@@ -48,7 +46,7 @@ class NestedModels(kit.Given, frozen=True, kw_only=True):
 def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> NestedModels:
     form, drawn = chance.form(FORMS[difficulty]), study(chance)
     kept, dropped, df = chance.integer(1, 4), chance.integer(2, 4), chance.pick([20, 25, 30, 40])
-    (critical,) = kit.data([kit.distributions.f_quantile(dropped, df, 0.05)], 2)
+    critical = kit.to_places(kit.distributions.f_quantile(dropped, df, 0.05), 2)
     f = critical * chance.pick([chance.decimal(0.3, 0.85, 2), chance.decimal(1.2, 3, 2)])
     rise = 1 + f * dropped / df  # the reduced model's residual sum, over the full one's
     full = chance.decimal(df * drawn.typical**2 / 200, df * drawn.typical**2 / 50, -1)
@@ -86,7 +84,7 @@ def pose(given: NestedModels) -> kit.Problem:
     full = kit.let(name + "_{full}", given.full)
     slips["reduced-df"] = {df: n - kept - 1}
     if given.reduced is None:
-        f = kit.let("F", needed(given.f, "f"))
+        f = kit.let("F", kit.needed(given.f, "f"))
         change = kit.let("change", p * f * full / df)
         last = reduced = kit.let("RSS_{reduced}", full + change)
         slips["all-predictors"] = {change: change * k / p}
@@ -106,14 +104,10 @@ def pose(given: NestedModels) -> kit.Problem:
         parts = [kit.ask("f", "Calculate the F statistic for comparing the two models.", f)]
         method = "Divide the gain per coefficient by the full model's error per degree of freedom. "
         method += "An F above the critical value rejects the reduced model."
-    if (critical := given.critical) and given.reduced:
-
-        def verdict(numbers: Sequence[kit.Number]) -> kit.Choice:
-            return kit.Choice(int(float(numbers[0]) > critical), 2)
-
+    if given.critical and given.reduced:
         prompt = "Test the hypothesis that the added coefficients are all 0. The critical value is "
-        prompt += f"{kit.say(critical)}."
-        parts.append(kit.ask("verdict", prompt, f, verdict, options=VERDICTS))
+        prompt += f"{kit.say(given.critical)}."
+        parts.append(inference.rejection(prompt, f, kit.as_term(given.critical)))
 
     opening = kit.prose(
         "{{ setting }} Two linear regressions, each with an intercept, are fitted to {{ n }} "
@@ -124,7 +118,7 @@ def pose(given: NestedModels) -> kit.Problem:
         kept=given.kept,
         extra=extra,
     )
-    smaller, larger = inference.aligned([given.reduced or Fraction(0), given.full])
+    smaller, larger = inference.amounts([given.reduced or Fraction(0), given.full])
     rows = [("Reduced", "?" if given.reduced is None else smaller), ("Full", larger)]
     stem: list[kit.Block] = [opening, kit.table(["Model", measure], rows)]
     if given.f is not None:

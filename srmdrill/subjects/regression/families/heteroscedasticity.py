@@ -132,12 +132,9 @@ def _weighted(given: Uneven) -> kit.Problem:
     method = "Each weight is 1 over the variance. Minimize the weighted sum of squared residuals."
     steps = [kit.calculation("Weight the observations", method, estimate)]
     ratios = [b / a for a, b in zip(given.x, given.y, strict=False) if a] or given.y
-    parts = [
-        kit.ask(
-            "estimate", prompt, estimate, figures=4, possible=kit.between(min(ratios), max(ratios))
-        )
-    ]
-    stem = [kit.prose(words + errors), kit.across(kit.column("i", range(1, len(y) + 1)), *rows)]
+    within = kit.between(min(ratios), max(ratios))
+    parts = [kit.ask("estimate", prompt, estimate, figures=4, possible=within)]
+    stem = [kit.prose(words + errors), kit.across(*rows, numbered=kit.maths("i"))]
     return kit.problem("Weighted least squares", stem, parts, steps, MISTAKES, slips)
 
 

@@ -42,9 +42,8 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Neighbors | None:
         line=(intercept, rounded_slope) if chance.form([is_tested, False]) else None,
     )
     groups = {tuple(nearest(given.distances(point), given.k)) for point in given.at}
-    return (
-        given if len(groups) == len(given.at) and given.margin and abs(rounded_slope) != 1 else None
-    )
+    is_clear = len(groups) == len(given.at) and given.margin
+    return given if is_clear and abs(rounded_slope) != 1 else None
 
 
 def _draw_scaled(chance: kit.Chance) -> Neighbors | None:
@@ -73,8 +72,7 @@ def pose(given: Neighbors) -> kit.Problem:
     y, k = kit.column("y_i", given.y), given.k
 
     def average(distances: Sequence[float], count: int = k) -> kit.Term:
-        mean: kit.Term = kit.total([y[i] for i in nearest(distances, count)]) / count
-        return mean
+        return kit.mean([y[i] for i in nearest(distances, count)])
 
     fitted, swaps = [], defaultdict[str, dict[kit.Term, kit.Term | Fraction]](dict)
     for index, point in enumerate(given.at):
@@ -86,13 +84,13 @@ def pose(given: Neighbors) -> kit.Problem:
             swaps["not-scaled"][guess] = average(given.distances(point, scaled=False))
         if min(far):
             closeness = [(given.y[i], 1 / far[i]) for i in nearest(far, k)]
-            swaps["weighted"][guess] = round(Fraction(fmean(*zip(*closeness, strict=True))), 6)
+            swaps["weighted"][guess] = kit.to_places(fmean(*zip(*closeness, strict=True)), 6)
         if given.actual:
             gaps = [float(abs(each - given.actual[index])) for each in given.y]
             swaps["nearest-in-y"][guess] = average(gaps)
     slips, within = kit.Slips(swaps), kit.between(min(given.y), max(given.y))
     if not given.actual and len(y) < 9:  # an option that is no K responses' mean would stand out
-        sums = sorted({sum(each) for each in combinations(given.y, k)})
+        sums = sorted(set(map(sum, combinations(given.y, k))))
         within = kit.among(Fraction(each, k) for each in sums)
     prompt = kit.prose("Calculate the prediction at $x = {{ it|point }}$.", it=given.at[0])
     parts = [kit.ask("prediction", prompt, fitted[0], possible=within)]
@@ -115,9 +113,8 @@ def pose(given: Neighbors) -> kit.Problem:
         misses = actual - (a + b * kit.column("x_i^*", [at for (at,) in given.at]))
         rival = kit.let(r"MSE_{\text{line}}", kit.total(misses**2) / n)
         gap = kit.let("D", error - rival)
-        markup = "{{ a }} - {{ b }} x" if b.close < 0 else "{{ a }} + {{ b }} x"
         text = r"Calculate the test MSE of KNN minus that of the line $\hat y = {{ it }}$."
-        prompt = kit.prose(text, it=kit.maths(markup, a=a, b=abs(given.line[1])))
+        prompt = kit.prose(text, it=kit.linear(given.line[0], {"x": given.line[1]}))
         parts.append(kit.ask("gap", prompt, gap, possible=kit.ANYWHERE))
         steps.append(kit.calculation("Compare", "Score the line on the same points.", gap))
     return kit.problem("Nearest neighbors regression", given.facts(), parts, steps, MISTAKES, slips)

@@ -5,7 +5,8 @@ from fractions import Fraction
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.regression.influence import model, numbered
+from srmdrill.subjects.regression.inference import line_opening
+from srmdrill.subjects.regression.influence import model
 from srmdrill.subjects.regression.regression_settings import setting, study
 
 Form = Literal["points", "moments", "high", "missing"]
@@ -33,7 +34,7 @@ class Leverages(kit.Given, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.form in ("points", "moments"):
             kit.require(len(set(self.x)) > 1, "x", "must hold different values")
-            kit.require(len(self.y) == len(self.x), "y", "must match `x`")
+            kit.require_matching(self, "x", "y")
             return
         kit.require(0 < self.predictors < self.n, "predictors", "must be from 1 to `n` − 1")
         last = [self.predictors + 1 - sum(self.leverages)] * (self.form == "missing")
@@ -93,7 +94,7 @@ def _from_values(given: Leverages) -> kit.Problem:
         kit.calculation("Find the spread of x", "The response plays no part.", mean, sxx),
         kit.calculation("Find the leverage", "It grows away from the mean.", h, *figures),
     ]
-    stem = [kit.prose("{{ it }} A line is fitted by least squares.", it=given.setting), facts]
+    stem = [line_opening(given.setting), facts]
     parts = [kit.ask("leverage", prompt, h, possible=kit.PROPORTION)]
     return kit.problem("Leverage", stem, parts, steps, MISTAKES, slips)
 
@@ -101,7 +102,7 @@ def _from_values(given: Leverages) -> kit.Problem:
 def _from_total(given: Leverages) -> kit.Problem:
     k, known, is_missing = kit.let("k", given.predictors), given.leverages, given.form == "missing"
     n = kit.let("n", len(known) + 1 if is_missing else given.n)
-    names, total = numbered(len(known) + is_missing), k + 1
+    names, total = kit.numbering(len(known) + is_missing), k + 1
     slips: kit.Slips = {"k-for-all": {total: k}}
     if is_missing:
         result = kit.let("h", total - kit.total(kit.column("h_i", known)))

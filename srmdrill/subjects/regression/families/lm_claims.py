@@ -3,24 +3,14 @@
 from fractions import Fraction
 
 from srmdrill import kit
+from srmdrill.kit import Finding, Wording, about
 from srmdrill.subjects.regression.lm_summary import LmSummary, draw_summary
-
-Wording = kit.claims.Wording
-Finding = kit.claims.Finding
-about = kit.claims.about
 
 
 def sample_size(fit: LmSummary, say: Wording) -> Finding:
     why = f"Add the coefficients to the residual degrees of freedom: {fit.df} + {fit.k + 1} = "
     text = "The model was fitted to ___ observations."
     return say.figure(text, fit.n, [fit.df, fit.df + 1, fit.n - 1], f"{why}{fit.n}.")
-
-
-def significant(fit: LmSummary, say: Wording) -> Finding:
-    name = say.one(fit.names)
-    text, p = f"The coefficient of {name} ___ significant at the 5% level.", fit.p(name)
-    why = f"Its p-value, {kit.r_output.p_text(p)}, is {'below' if p < 0.05 else 'above'} 0.05."
-    return say.word(text, "is/is not", p < 0.05, why, not 0.04 < p < 0.06)
 
 
 def explained(fit: LmSummary, say: Wording) -> Finding:
@@ -32,7 +22,7 @@ def explained(fit: LmSummary, say: Wording) -> Finding:
 
 def effect(fit: LmSummary, say: Wording) -> Finding:
     name, step = say.one(fit.names), say.one([2, 3, 5])
-    b, error = fit.row(name)
+    b, error = fit.b(name), fit.error(name)
     text = f"With the other predictors fixed, raising {name} by {step} moves the prediction "
     text += f"{'up' if b > 0 else 'down'} by about ___."
     why = f"Each unit moves it by the estimate: {step} × {abs(b):.4f} ≈ {about(step * abs(b))}."
@@ -64,7 +54,7 @@ def covers_zero(fit: LmSummary, say: Wording) -> Finding:
 
 def interval_width(fit: LmSummary, say: Wording) -> Finding:
     name, t = say.one(fit.names), say.look_up(kit.t_table(fit.df, Fraction("0.025")))
-    error = fit.row(name)[1]
+    error = fit.error(name)
     text = f"The 95% confidence interval for the coefficient of {name} has a width of about ___."
     why = f"It runs t standard errors each way, on {fit.df} degrees of freedom: "
     why += f"2 × {t:.4f} × {error:.4f} ≈ {about(2 * t * error)}."
@@ -90,28 +80,26 @@ def response_variance(fit: LmSummary, say: Wording) -> Finding:
 
 def adjusted_without(fit: LmSummary, say: Wording) -> Finding:
     name = say.one(fit.names)
-    text, t = f"Refitting without {name} would ___ the adjusted R².", abs(fit.t(name))
+    text, t = f"Refitting without {name} would ___ the adjusted R².", abs(fit.ratio(name))
     why = f"Dropping a predictor raises it just when |t| is below 1. Here |t| is {t:.3f}."
     return say.word(text, "raise/lower", t < 1, why, abs(t - 1) > 0.15)
 
 
 def partial_f(fit: LmSummary, say: Wording) -> Finding:
     name = say.one(fit.names)
-    text, t = f"The F statistic for dropping {name} alone is about ___.", abs(fit.t(name))
+    text, t = f"The F statistic for dropping {name} alone is about ___.", abs(fit.ratio(name))
     why = f"For one coefficient, F is the square of t: {t:.3f}² ≈ {t * t:.3f}."
-    found = say.figure(text, t * t, [t, t * t / fit.k, 2 * t], why)
-    return kit.replace(found, clear=found.clear and t > 0.5)
+    return say.figure(text, t * t, [t, t * t / fit.k, 2 * t], why, clear=t > 0.5)
 
 
 def partial_correlation(fit: LmSummary, say: Wording) -> Finding:
     name = say.one(fit.names)
-    t = fit.t(name)
+    t = fit.ratio(name)
     r = t / (t * t + fit.df) ** 0.5
     text = f"Given the other predictors, the partial correlation of {fit.response} and {name} "
     why = f"It is t/√(t² + df), where t is {t:.3f} and df is {fit.df}. That gives {about(r)}."
     slips = [r * abs(r), t / (t * t + fit.k) ** 0.5]
-    found = say.figure(text + "is about ___.", r, slips, why)
-    return kit.replace(found, clear=found.clear and abs(t) > 0.5)
+    return say.figure(text + "is about ___.", r, slips, why, clear=abs(t) > 0.5)
 
 
 FAMILY = kit.claims.family(
@@ -120,7 +108,7 @@ FAMILY = kit.claims.family(
     LmSummary,
     draw_summary,
     {
-        "easy": [sample_size, significant, explained, effect],
+        "easy": [sample_size, kit.summaries.significant, explained, effect],
         "exam": [error_variance, first_dropped, covers_zero, interval_width, residual_squares],
         "hard": [response_variance, adjusted_without, partial_f, partial_correlation],
     },

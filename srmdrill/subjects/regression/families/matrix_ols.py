@@ -2,11 +2,8 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from operator import mul
 
 from srmdrill import kit
-from srmdrill.subjects.regression import inference
-from srmdrill.subjects.regression.inference import needed
 
 TITLE = "Least squares in matrices"
 FORMS = {"easy": ["fit", "hat"], "exam": ["fit", "error", "error"], "hard": ["contrast"]}
@@ -39,7 +36,7 @@ class Matrices(kit.Given, frozen=True, kw_only=True):
     row: int = 1  # which row of H that is, counted from 1
 
     def __post_init__(self) -> None:
-        inference.require_positive(self, "s")
+        kit.require_positive(self, "s")
         size = len(self.inverse)
         is_square = size > 1 and {len(row) for row in self.inverse} == {size}
         is_symmetric = is_square and tuple(zip(*self.inverse, strict=True)) == self.inverse
@@ -96,15 +93,15 @@ def pose(given: Matrices) -> kit.Problem:
 
 
 def _matrix(name: str, rows: Sequence[Sequence[Fraction]]) -> kit.Block:
-    texts = iter(inference.aligned([each for row in rows for each in row]))
-    cells = [[kit.maths(next(texts).replace(",", "")) for _ in row] for row in rows]
+    texts = iter(kit.aligned(each for row in rows for each in row))
+    cells = [[kit.maths(next(texts)) for _ in row] for row in rows]
     return kit.equations([kit.maths(name + " = {{ it|matrix }}", it=cells)])
 
 
 def _fit(given: Matrices, cells: list[list[kit.Named]], stem: list[kit.Block]) -> kit.Problem:
     xy = [kit.let(f"(X'y)_{{{j}}}", each) for j, each in enumerate(given.xy)]
     stem.append(_matrix("X'y", [[each] for each in given.xy]))
-    b = [kit.let(rf"\hat\beta_{{{j}}}", kit.total(map(mul, c, xy))) for j, c in enumerate(cells)]
+    b = [kit.let(rf"\hat\beta_{{{j}}}", kit.dot(c, xy)) for j, c in enumerate(cells)]
     slips: kit.Slips = {"diagonal-only": {b[j]: cells[j][j] * xy[j] for j in range(len(b))}}
     slips["off-by-one"] = dict(zip(b[1:], b, strict=False))
     parts = [kit.ask("slope", kit.prose(r"Calculate $\hat\beta_1$."), b[1])]
@@ -112,18 +109,17 @@ def _fit(given: Matrices, cells: list[list[kit.Named]], stem: list[kit.Block]) -
     steps = [kit.calculation("Find the coefficients", method, *b)]
     if given.at:
         x = kit.column("x_j", given.at)
-        effects = kit.total(map(mul, b[1:], x))
+        effects = kit.dot(b[1:], x)
         fitted = kit.let(r"\hat y", b[0] + effects)
         slips["no-intercept"] = {fitted: effects}
-        values = [kit.maths("{{ name }} = {{ it }}", name=kit.symbol(it), it=it) for it in x]
-        prompt = kit.prose("Calculate the fitted value at {{ values }}.", values=values)
+        prompt = kit.prose("Calculate the fitted value at {{ it }}.", it=list(map(kit.fact, x)))
         parts.append(kit.ask("fitted", prompt, fitted))
         steps.append(kit.calculation("Use the model", "Put the values into the equation.", fitted))
     return kit.problem(TITLE, stem, parts, steps, MISTAKES, slips)
 
 
 def _error(given: Matrices, cells: list[list[kit.Named]], stem: list[kit.Block]) -> kit.Problem:
-    s2 = (s := kit.let("s", needed(given.s, "s"))) ** 2
+    s2 = (s := kit.let("s", kit.needed(given.s, "s"))) ** 2
     stem.append(kit.prose("The residual standard error is $s = {{ s }}$.", s=s))
     used = [(j, weight) for j, weight in enumerate(given.weights) if weight]
     kit.require(len(used) in (1, 2), "weights", "must have one or two that are not 0")
@@ -168,8 +164,7 @@ def _hat(given: Matrices) -> kit.Problem:
     opening = (
         "You are given a regression's responses $y_j$, and row {{ i }} of its hat matrix, $h_j$."
     )
-    numbers = kit.column("j", range(1, len(y) + 1))
-    stem = [kit.prose(opening, i=given.row), kit.across(numbers, y, h)]
+    stem = [kit.prose(opening, i=given.row), kit.across(y, h, numbered=kit.maths("j"))]
     parts = [
         kit.ask("fitted", f"Calculate the fitted value of observation {given.row}.", fitted),
         kit.ask("residual", f"Calculate the residual of observation {given.row}.", residual),

@@ -47,8 +47,7 @@ class Models(kit.Given, frozen=True, kw_only=True):
         kit.require(len(self.sizes) <= 8, "sizes", "must be of at most eight models")
         is_sound = 0 <= min(self.sizes) <= max(self.sizes) == self.sizes[-1] < self.n - 1
         kit.require(is_sound, "sizes", "must end with the full model's, which is below `n` − 1")
-        kit.require(min(self.rss) > 0, "rss", "must be positive")
-        kit.require(self.variance is None or self.variance > 0, "variance", "must be positive")
+        kit.require_positive(self, "rss", "variance")
         has_total = self.criterion != "adjusted" or (self.total or 0) >= max(self.rss)
         kit.require(has_total, "total", "must be given, and no less than any of `rss`")
         kit.require(not self.tie or len(self.sizes) > 2, "sizes", "must be three for a `tie`")
@@ -88,8 +87,9 @@ def pose(given: Models) -> kit.Problem:
     variance = kit.let(r"\hat\sigma^2", given.variance or rss[-1] / df[-1])
     weight, total = kit.ln(n) if is_bic else kit.let("", 2), kit.let("TSS", given.total or 0)
     text = "{{ setting }} These models are fitted by least squares. The last is the full model."
-    rows = ("Model", kit.column("", numbers)), ("Predictors", d), ("Residual sum of squares", rss)
-    stem = [kit.prose(text, setting=given.setting), kit.across(*rows, hidden=[rss[1]] * given.tie)]
+    rows = ("Predictors", d), ("Residual sum of squares", rss)
+    table = kit.across(*rows, hidden=[rss[1]] * given.tie, numbered="Model")
+    stem = [kit.prose(text, setting=given.setting), table]
     if is_adjusted:
         stem.append(kit.stating(n, total))
         slips: kit.Slips = {"intercept-counted": {df: n - d - 2}}
@@ -126,7 +126,7 @@ def pose(given: Models) -> kit.Problem:
     labels = [f"Model {j}" for j in numbers]
     slips["wrong-end"] = {best: worst}
     choices = [kit.Choice(at, len(d)) for at in range(len(d))]
-    winners = [choices[at] for at, each in enumerate(values) if each.close == best.close]
+    winners = [choices[at] for at in kit.lowest((-scores if is_adjusted else scores).close)]
     wrong = [kit.mistake(MISTAKES, "wrong-end", choices[scores.close.index(worst.close)])]
     each = kit.prose("Calculate the {{ name }} of each model.", name=name)
     which = kit.prose("Determine which model {{ name }} selects.", name=name)

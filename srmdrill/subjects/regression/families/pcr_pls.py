@@ -1,6 +1,5 @@
 """Principal components regression: a prediction and an implied slope. The first PLS direction."""
 
-from collections.abc import Iterable
 from operator import mul
 
 from srmdrill import kit
@@ -61,7 +60,7 @@ def _pls(given: Reduction) -> kit.Problem:
     r, (u, slips) = kit.column("r_j", given.correlations), given.standardized()
     length = kit.let("L", kit.sqrt(kit.total(list(r**2))))
     weights = [kit.let(f"w_{{{j}}}", each) for j, each in enumerate(r / length, 1)]
-    score = kit.let("z_1", _dot(weights, u))
+    score = kit.let("z_1", kit.dot(weights, u))
     slips["without-y"] = dict(zip(weights, given.loadings[0], strict=True))
     slips["not-unit"] = [{length: 1}, {length: kit.total(abs(r))}]
     direction = "the first partial least squares direction"
@@ -94,7 +93,7 @@ def _pcr(given: Reduction) -> kit.Problem:
     slips |= {"one-component": dict.fromkeys(thetas[2:], 0), "no-intercept": {thetas[0]: 0}}
     title, steps = "Principal components regression", list[kit.Step | kit.Calculation]()
     if given.form == "slope":
-        slope = kit.let(r"\beta_1", _dot(thetas[1:], [each[0] for each in phi[:used]]))
+        slope = kit.let(r"\beta_1", kit.dot(thetas[1:], [each[0] for each in phi[:used]]))
         prompt = f"Calculate the implied coefficient of standardized {given.names[0]}."
         method = "The predictor enters through each score, weighted by its loading."
         steps.append(kit.calculation("Collect its terms", method, slope))
@@ -107,7 +106,7 @@ def _pcr(given: Reduction) -> kit.Problem:
         method = "Find the curve's lowest point. Dropping a score leaves the other slopes alone."
         least = kit.prose("The error is least with {{ it }}.", it=kit.counted(used, "component"))
         steps.append(kit.step("Choose the size", method, least))
-    scores = [kit.let(f"z_{{{m}}}", _dot(each, u)) for m, each in enumerate(phi, 1)]
+    scores = [kit.let(f"z_{{{m}}}", kit.dot(each, u)) for m, each in enumerate(phi, 1)]
     products = [theta * z for theta, z in zip(thetas[1:], scores, strict=False)]
     fitted = kit.let(r"\hat y", kit.total([thetas[0], *products[:used]]))
     slips["all-components"] = {fitted: kit.total([thetas[0], *products])}
@@ -119,10 +118,6 @@ def _pcr(given: Reduction) -> kit.Problem:
     sign = kit.POSITIVE if fitted.close > 0 < thetas[0].close else None
     parts = [kit.ask("prediction", prompt, fitted, figures=4, possible=sign)]
     return kit.problem(title, stem, parts, steps, MISTAKES, slips)
-
-
-def _dot(one: Iterable[kit.Term], other: Iterable[kit.Term]) -> kit.Term:
-    return kit.total([a * b for a, b in zip(one, other, strict=True)])
 
 
 FAMILY = kit.Family(

@@ -33,7 +33,7 @@ class Candidates(kit.Given, frozen=True, kw_only=True):
     paths: Paths | None = None  # in place of candidates
 
     def __post_init__(self) -> None:
-        kit.require(self.level > 0, "level", "must be positive")
+        kit.require_positive(self, "level")
         if not self.paths:
             sizes, count = set(map(len, self.coefficients)), len(self.coefficients)
             kit.require(len(sizes) == 1 < min(sizes), "coefficients", "must be rows of one size")
@@ -114,10 +114,9 @@ def pose(given: Candidates) -> kit.Problem:
         ranked, misread = (as_budget, as_lambda) if is_budget else (as_lambda, as_budget)
         code = "budget-as-lambda" if is_budget else "lambda-as-budget"
         picks = {"least-rss": rss.close} | ({code: misread} if min(misread) < math.inf else {})
-        wrong = [kit.mistake(MISTAKES, each, least(values)) for each, values in picks.items()]
-        told = kit.maths("{{ name }} = {{ it }}", name=kit.symbol(level), it=level)
+        wrong = kit.mistakes(MISTAKES, {each: least(values) for each, values in picks.items()})
         text = "Determine which of these fits is best for {{ name }} with {{ what }} {{ told }}."
-        prompt = kit.prose(text, name=name, what="the budget" * is_budget, told=told)
+        prompt = kit.prose(text, name=name, what="the budget" * is_budget, told=kit.fact(level))
         terms = norms if is_budget else costs
         part = kit.ask("winner", prompt, terms, winner, options=names, mistakes=wrong)
         steps.append(kit.calculation("Add the penalty", "The least total wins.", costs))
@@ -127,7 +126,7 @@ def pose(given: Candidates) -> kit.Problem:
         fair = second - first > 0.5 and least(ranked) != least(rss.close)
     text = r"""{{ setting }} These fits are proposed, in which $\beta_0$ is the intercept. Ridge
         regression and the lasso are as in James et al."""
-    table = kit.across(("Fit", kit.column("", range(1, len(rss) + 1))), *betas, ("RSS", rss))
+    table = kit.across(*betas, ("RSS", rss), numbered="Fit")
     stem = [kit.prose(text, setting=given.setting), table]
     return kit.problem("Penalized fits", stem, [part], steps, MISTAKES, slips, fair=fair)
 

@@ -40,8 +40,8 @@ class LineForecast(kit.Given, frozen=True, kw_only=True):
     form: Form = "interval"
 
     def __post_init__(self) -> None:
-        inference.require_positive(self, "sxx", "s")
-        inference.require_proportion(self, "level")
+        kit.require_positive(self, "sxx", "s")
+        kit.require_proportion(self, "level")
 
 
 def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> LineForecast:
@@ -73,7 +73,7 @@ def pose(given: LineForecast) -> kit.Problem:
     mean = kit.let("SE_{mean}", s * kit.sqrt(1 / n + distance), "Standard error of the mean y")
     new = kit.let("SE_{new}", s * kit.sqrt(1 + 1 / n + distance), "Standard error of a new y")
     error, other = (new, mean) if given.new else (mean, new)
-    variance, level = s**2 * (int(given.new) + 1 / n + distance), inference.percent(given.level)
+    variance, level = s**2 * (int(given.new) + 1 / n + distance), kit.percent(given.level)
     possible = kit.where(lambda _: True)
     if given.form == "from-other":
         low = kit.shown("low", fitted - t * other, 2)

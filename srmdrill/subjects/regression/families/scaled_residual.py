@@ -28,10 +28,8 @@ class Scaled(kit.Given, frozen=True, kw_only=True):
 
 def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Scaled:
     form = chance.form(FORMS[difficulty])
-    fit = (
-        draw_observations(chance, 4, 3) if form == "outliers" else draw_observations(chance, 1, 2.5)
-    )
-    return Scaled(fit=fit, form=form)
+    count, largest = (4, 3) if form == "outliers" else (1, 2.5)
+    return Scaled(fit=draw_observations(chance, count, largest), form=form)
 
 
 def pose(given: Scaled) -> kit.Problem:
@@ -63,8 +61,7 @@ def _one(fit: Diagnostics, form: Form) -> kit.Problem:
         "h-for-rest": {h: 1 - h},
         "wrong-s": {scale: s},
     }
-    same_sign = kit.between(high=0) if e.close < 0 else kit.between(0)
-    part = kit.ask("residual", prompt, result, possible=same_sign)
+    part = kit.ask("residual", prompt, result, possible=kit.signed_like(e))
     if form == "leverage":
         t = kit.shown("t", result, 3)
         ratio = e / (t * scale)
@@ -76,9 +73,8 @@ def _one(fit: Diagnostics, form: Form) -> kit.Problem:
         facts[0] = kit.prose(words, e=e, t=t)
         slips = {"no-root": {result: 1 - ratio}, "h-for-rest": {result: ratio**2}}
         slips["wrong-s"] = {scale: s}
-        part = kit.ask(
-            "leverage", "Calculate the observation's leverage.", result, possible=kit.PROPORTION
-        )
+        prompt = "Calculate the observation's leverage."
+        part = kit.ask("leverage", prompt, result, possible=kit.PROPORTION)
         method = r"Solve $t = e/(s_{(i)}\sqrt{1 - h})$ for $h$."
     steps = [kit.calculation("Allow for the leverage", kit.prose(method), result)]
     return kit.problem("A scaled residual", [fit.opening(), *facts], [part], steps, MISTAKES, slips)

@@ -30,8 +30,7 @@ class Shrunk(kit.Given, frozen=True, kw_only=True):
     form: Form = "estimate"  # "penalty" hides λ; "zero" asks where the lasso reaches 0
 
     def __post_init__(self) -> None:
-        kit.require(self.penalty > 0, "penalty", "must be positive")
-        kit.require(self.squares > 0, "squares", "must be positive")
+        kit.require_positive(self, "penalty", "squares")
         is_plain = self.squares == 1 and self.form == "estimate"
         kit.require(len(self.products) == 1 or is_plain, "products", "must be one, for this form")
         is_hidden = self.form != "estimate" and self.method == "lasso"
@@ -95,8 +94,7 @@ def pose(given: Shrunk) -> kit.Problem:
         steps.append(kit.calculation("Add their sizes", "Signs do not count.", norm))
     elif given.form == "estimate":
         prompt = kit.prose(r"Calculate the estimated slope when $\lambda = {{ it }}$.", it=penalty)
-        side = kit.between(0) if sxy.close > 0 else kit.between(high=0)
-        parts = [kit.ask("estimate", prompt, betas[0], possible=side)]
+        parts = [kit.ask("estimate", prompt, betas[0], possible=kit.signed_like(sxy))]
     elif given.form == "penalty":
         by_lasso, by_ridge = 2 * (abs(sxy) - sxx * abs(told)), sxy / told - sxx
         found = kit.let(r"\lambda", by_lasso if is_lasso else by_ridge)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from srmdrill import kit
 from srmdrill.subjects.regression import inference
-from srmdrill.subjects.regression.inference import aligned
+from srmdrill.subjects.regression.inference import amounts
 
 Form = Literal["p-values", "backward", "forward", "sums"]
 FORMS: kit.Forms[Form] = {"easy": ["p-values"], "exam": ["backward", "forward"], "hard": ["sums"]}
@@ -56,7 +56,7 @@ def pose(given: SelectionStep) -> kit.Problem:
     best, parts = sizes.index(extreme(sizes)), list[kit.Ask | kit.Part]()
     ratio = kit.let(f"|{letter}|", (kit.greatest if is_forward else kit.least)(abs(ratios)))
     if form == "sums":
-        df, full = inference.needed(df, "n"), kit.let("RSS", given.residual_ss)
+        df, full = kit.needed(df, "n"), kit.let("RSS", given.residual_ss)
         places = max(0, kit.exact.places_for(given.residual_ss, 4))
         without = [kit.shown("RSS_{without}", full * (1 + each**2 / df), places) for each in ratios]
         ratio = kit.let("|t|", kit.sqrt((without[best] - full) / (full / df)))
@@ -78,7 +78,7 @@ def pose(given: SelectionStep) -> kit.Problem:
     if form != "sums":
         wrong["by-coefficient"] = only(list(map(abs, given.estimates)))
         wrong["signed"] = only(given.ratios)
-    mistakes = [kit.mistake(MISTAKES, code, answer) for code, answer in wrong.items()]
+    mistakes = kit.mistakes(MISTAKES, wrong)
     way, verb = ("Forward", "added") if is_forward else ("Backward", "removed")
     prompt = f"Determine what is {verb} in the next step, if anything."
     key = moved([kit.number(ratio), kit.number(critical)])
@@ -93,7 +93,7 @@ def pose(given: SelectionStep) -> kit.Problem:
         yield given.opening(given.held if is_forward else None)
         if is_forward:
             yield kit.prose("Each candidate below is added to that model in turn, by itself.")
-            cells = zip(given.labels, aligned(given.estimates), aligned(given.errors), strict=True)
+            cells = zip(given.labels, amounts(given.estimates), amounts(given.errors), strict=True)
             yield kit.table(["Candidate", "Estimate", "Standard error"], cells)
         elif form == "sums":
             sums = map(kit.grouped, [given.residual_ss, *(each.value for each in without)])
@@ -101,7 +101,7 @@ def pose(given: SelectionStep) -> kit.Problem:
             yield kit.table(["Predictor left out", "Residual sum of squares"], rows)
         else:
             yield given.output(list(product(range(len(b)), (2, 3))) if form == "backward" else ())
-        level = inference.percent(given.level)
+        level = kit.percent(given.level)
         yield kit.prose(f"{way} selection uses two-sided tests at the {level} level.")
 
     name, steps = given.labels[best], list[kit.Step | kit.Calculation]()

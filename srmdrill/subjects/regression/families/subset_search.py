@@ -80,7 +80,7 @@ def pose(given: Search) -> kit.Problem:
     others = {f"as-{each}": searches[each][given.size][0] for each in METHODS}
     singles = [j for (j,) in searches["best"][1]]
     others["one-at-a-time"] = tuple(sorted(singles[: given.size]))
-    wrong = [kit.mistake(MISTAKES, c, kit.Subset.of(names, m)) for c, m in others.items()]
+    wrong = kit.mistakes(MISTAKES, {code: kit.Subset.of(names, it) for code, it in others.items()})
     sized = kit.among(kit.Subset.of(names, model) for model in rss if len(model) == given.size)
     prompt = f"Determine the model with {given.size} predictors that {title} selection gives."
     parts: list[kit.Part | kit.Ask] = [
@@ -111,7 +111,7 @@ def pose(given: Search) -> kit.Problem:
         slips["other-count"] = {count: stepwise if method == "best" else every}
         prompt = f"Calculate how many models {title} selection would fit with {given.pool} "
         prompt += "candidate predictors."
-        parts.append(kit.ask("count", prompt, count, lambda it: kit.Count(it[0].value)))
+        parts.append(kit.ask("count", prompt, count, kit.whole))
         later.append(kit.calculation("Count the models", "Include the null one.", count))
 
     def stem(asked: kit.Asked) -> list[kit.Block]:

@@ -6,8 +6,6 @@ from functools import partial
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.regression import inference
-from srmdrill.subjects.regression.inference import needed
 
 Form = Literal["log-y", "log-x", "log-log", "square", "units"]
 FORMS: kit.Forms[Form] = {
@@ -55,7 +53,7 @@ class Transformed(kit.Given, frozen=True, kw_only=True):
         size = 3 if self.form == "square" else 2
         is_whole = len(self.coefficients) == size and self.coefficients[-1] != 0
         kit.require(is_whole, "coefficients", f"must be {size} numbers, of which the last is not 0")
-        inference.require_positive(self, "change", "error")
+        kit.require_positive(self, "change", "error")
         kit.require(set(self.x_units) <= set(MONTHS), "x_units", "must be 1, 3 or 12")
         kit.require(set(self.y_units) <= set(DOLLARS), "y_units", "must be 1, 100 or 1000")
 
@@ -77,20 +75,21 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Transformed | None:
     (x_old, x_new), (y_old, y_new) = chance.sample(MONTHS, 2), chance.shuffled([100, 1000])
     monthly, n = chance.integer(40, 400) * 10, chance.integer(15, 40)
     b = kit.data([chance.uniform(8000, 30000) / y_old, monthly * x_old / y_old], 2)
-    (error,) = kit.data([b[1] / chance.uniform(2.2, 6)], 3)
+    error = kit.to_places(b[1] / chance.uniform(2.2, 6), 3)
     return model(coefficients=b, error=error, n=n, x_units=(x_old, x_new), y_units=(y_old, y_new))
 
 
 def pose(given: Transformed) -> kit.Problem:
     b = [kit.let(rf"\hat\beta_{j}", each) for j, each in enumerate(given.coefficients)]
-    x = kit.let(r"\ln x" if given.form in ("log-x", "log-log") else "x", 1)  # only to print
-    right = kit.as_term(given.coefficients[0])
-    for size, term in zip(given.coefficients[1:], (x, x**2), strict=False):
-        right = right + size * term if size > 0 else right - abs(size) * term
+    x, (start, *slopes) = (
+        r"\ln x" if given.form in ("log-x", "log-log") else "x",
+        given.coefficients,
+    )
+    right = kit.linear(start, dict(zip((x, "x^2"), slopes, strict=False)))
     left = kit.maths(r"\widehat{\ln y}" if given.form in ("log-y", "log-log") else r"\hat y")
     stem: list[kit.Block] = [
         kit.prose("{{ setting }} Least squares gives:", setting=given.setting),
-        kit.equations([kit.maths("{{ left }} = {{ right }}", left=left, right=kit.symbol(right))]),
+        kit.equations([kit.maths("{{ left }} = {{ right }}", left=left, right=right)]),
     ]
     return {"square": _square, "units": _units}.get(given.form, _logarithm)(given, b, stem)
 
@@ -100,7 +99,7 @@ def _logarithm(given: Transformed, b: Sequence[kit.Term], stem: list[kit.Block])
         step, rise = kit.let(r"\Delta x", given.change), kit.say(given.change)
         slips: kit.Slips = {}
     else:
-        share, rise = kit.let("r", given.change / 100), inference.percent(given.change / 100)
+        share, rise = kit.let("r", given.change / 100), kit.percent(given.change / 100)
         step = kit.let(r"\Delta \ln x", kit.ln(1 + share))
         slips = {"log-of-change": {step: kit.ln(100 * share)}, "approximate": {step: share}}
         slips["base-ten"] = {step: step / kit.ln(10)}
@@ -142,7 +141,7 @@ def _square(given: Transformed, b: Sequence[kit.Term], stem: list[kit.Block]) ->
 
 
 def _units(given: Transformed, b: Sequence[kit.Term], fit: list[kit.Block]) -> kit.Problem:
-    error, df = kit.let("SE", needed(given.error, "error")), needed(given.n, "n") - 2
+    error, df = kit.let("SE", kit.needed(given.error, "error")), kit.needed(given.n, "n") - 2
     kit.require(df > 0, "n", "must be 3 or more")
     share = kit.shown("R^2", b[1] ** 2 / (b[1] ** 2 + df * error**2), 3)
     (x_old, x_new), (y_old, y_new) = given.x_units, given.y_units

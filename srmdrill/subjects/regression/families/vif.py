@@ -41,7 +41,7 @@ class Collinear(kit.Given, frozen=True, kw_only=True):
         for field in ("r_squared", "model_r_squared"):
             kit.require(0 <= (getattr(self, field) or 0) < 1, field, "must be from 0 to below 1")
         kit.require(self.n > 3, "n", "must be 4 or more")
-        kit.require(min(self.s, self.deviation) > 0, "s", "and `deviation` must be positive")
+        kit.require_positive(self, "s", "deviation")
 
 
 def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Collinear:

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.timeseries.series import at, fan, positive, setting
+from srmdrill.subjects.timeseries.series import at, fan, setting
 
 Form = Literal["variance", "correlation", "forecast", "error", "interval", "backward"]
 FORMS: kit.Forms[Form] = {
@@ -48,7 +48,7 @@ class Process(kit.Given, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         kit.require(abs(self.slope) < 1, "slope", "must be between -1 and 1")
-        kit.require(self.variance > 0, "variance", "must be positive")
+        kit.require_positive(self, "variance")
         kit.require(1 <= self.lead <= 20, "lead", "must be from 1 to 20")
         kit.require(self.size > 3, "size", "must be at least 4")
 
@@ -56,7 +56,7 @@ class Process(kit.Given, frozen=True, kw_only=True):
 def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Process:
     form, mean = chance.form(FORMS[difficulty]), chance.uniform(45, 130)
     slope = chance.pick([1, 1, -1]) * chance.decimal(0.4, 0.9, 1 if form == "backward" else 2)
-    (intercept,) = kit.data([mean * (1 - slope)], 1)
+    intercept = kit.to_places(mean * (1 - slope), 1)
     last = round(mean) + chance.pick([-1, 1]) * chance.decimal(7, 16, 0)
     return Process(
         setting=setting(chance),
@@ -116,7 +116,11 @@ def pose(given: Process) -> kit.Problem:
     asks = [
         kit.ask("slope", kit.prose(r"Calculate $\beta_1$."), b1),
         kit.ask(
-            "mean", "Calculate the mean of the process.", mean, figures=4, possible=positive(mean)
+            "mean",
+            "Calculate the mean of the process.",
+            mean,
+            figures=4,
+            possible=kit.positive_like(mean),
         ),
         kit.ask("variance", "Calculate the variance of the process.", variance),
         kit.ask("correlation", lag, rho, possible=kit.CORRELATION),

@@ -48,8 +48,7 @@ class Volatility(kit.Given, frozen=True, kw_only=True):
     variance: Fraction = Fraction(1)  # the last conditional one
 
     def __post_init__(self) -> None:
-        kit.require(self.constant > 0, "constant", "must be positive")
-        kit.require(self.variance > 0, "variance", "must be positive")
+        kit.require_positive(self, "constant", "variance")
         kit.require(self.delta >= 0, "delta", "must not be negative")
         kit.require(
             0 < self.gamma < 1 - self.delta, "gamma", "must be between 0 and 1 less `delta`"

@@ -41,7 +41,7 @@ class Smoothing(kit.Given, frozen=True, kw_only=True):
     lead: int = 1
 
     def __post_init__(self) -> None:
-        kit.require(0 < self.weight < 1, "weight", "must be between 0 and 1")
+        kit.require_proportion(self, "weight")
         kit.require(self.lead > 0, "lead", "must be at least 1")
 
 
@@ -118,7 +118,7 @@ def pose(given: Smoothing) -> kit.Problem:
         slips["trend-factor"] = {trend: w / (1 - w) * (s[-1] - twice[-1])}
         stated.append(twice[0])
         target = f"forecast for time {end + given.lead}"
-        prompt, possible = f"Calculate the double smoothing {target}.", series.positive(forecast)
+        prompt, possible = f"Calculate the double smoothing {target}.", kit.positive_like(forecast)
         parts.append(kit.ask("forecast", prompt, forecast, figures=4, possible=possible))
         if form == "gap":
             prompt = f"Calculate the double smoothing {target} less the single smoothing forecast."

@@ -16,7 +16,6 @@ NAMES: dict[Measure, str] = {
     "MAPE": "mean absolute percentage error",
 }
 TWINS: dict[Measure, Measure] = {"ME": "MAE", "MAE": "ME", "MPE": "MAPE", "MAPE": "MPE"}
-RISING, FALLING = r"\hat y_t = {{ b0 }} + {{ b1 }} t", r"\hat y_t = {{ b0 }} - {{ b1 }} t"
 MISTAKES = {
     "not-restarted": "made every forecast from the end of the fitted data. Start each from the "
     "actual value before it.",
@@ -44,11 +43,8 @@ class Holdout(kit.Given, frozen=True, kw_only=True):
         kit.require(1 <= self.held <= most, "held", f"must be from 1 to {most} for this `series`")
         paired = not self.forecasts or (len(self.forecasts) == self.held and not self.line)
         kit.require(paired, "forecasts", "must have one for each value `held`, and no `line`")
-        kit.require(
-            not self.line or self.measure not in ("ME", "MPE"),
-            "measure",
-            "must be MSE, MAE or MAPE to compare models",
-        )
+        is_comparable = not self.line or self.measure not in ("ME", "MPE")
+        kit.require(is_comparable, "measure", "must be MSE, MAE or MAPE to compare models")
 
 
 def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Holdout:
@@ -128,8 +124,8 @@ def pose(given: Holdout) -> kit.Problem:
             statistic: _statistics(e, forecasts)[measure],
             rival: _statistics(misses, actual - misses)[measure],
         }
-        line = FALLING if b1.close < 0 else RISING
-        trend = kit.maths(line, b0=b0, b1=abs(given.line[1]))
+        line = kit.linear(given.line[0], {"t": given.line[1]})
+        trend = kit.maths(r"\hat y_t = {{ it }}", it=line)
         stem.append(kit.prose("A linear trend, {{ it }}, forecasts the same values.", it=trend))
         parts = [
             ask("statistic", f"For the random walk, calculate the {name}.", statistic),

@@ -58,7 +58,7 @@ def pose(given: Window) -> kit.Problem:
     length, end = given.length, (form == "value" and given.time) or len(y)
 
     def average(time: int, count: int = length) -> kit.Term:
-        return kit.as_term(kit.total(list(y[time - count : time])) / count)
+        return kit.mean(list(y[time - count : time]))
 
     name = r"\hat s^{(1)}" if form == "trend" else r"\hat s"
     s = {t: kit.let(at(name, t), average(t)) for t in range(length, len(y) + 1)}

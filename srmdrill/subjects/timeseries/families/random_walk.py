@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.timeseries.series import at, fan, positive, series_table, setting
+from srmdrill.subjects.timeseries.series import at, fan, series_table, setting
 
 Form = Literal["summary", "deviation", "interval", "error", "lead"]
 FORMS: kit.Forms[Form] = {
@@ -95,7 +95,7 @@ def pose(given: Walk) -> kit.Problem:
     parts = [
         kit.ask("forecast", f"Calculate the forecast for {ahead}.", forecast),
         kit.ask("deviation", f"Calculate the standard error of the forecast for {ahead}.", error),
-        kit.ask("interval", both, ends, kit.Interval.of, possible=positive(ends[0])),
+        kit.ask("interval", both, ends, kit.Interval.of, possible=kit.positive_like(ends[0])),
     ][: 2 if form == "deviation" else 3]
     if form == "lead":
         kit.require(longest.close >= 1, "width", "must allow a lead of at least 1")

@@ -1,19 +1,15 @@
 """Statements I, II and III about a series and its correlogram."""
 
-from itertools import pairwise
-
 from srmdrill import kit
-from srmdrill.subjects.timeseries.correlogram import LAGS, Correlogram, draw_series, spread
+from srmdrill.kit import Finding, Wording, about
+from srmdrill.subjects.timeseries.correlogram import LAGS, Correlogram, changes, draw_series, spread
 
-Wording = kit.claims.Wording
-Finding = kit.claims.Finding
-about = kit.claims.about
 LEGIBLE = 0.08  # the least gap that can be seen on the correlogram
 FITTED = "If an AR(1) model is fitted with the lag 1 autocorrelation as its slope,"
 
 
 def _r(series: Correlogram, lag: int) -> str:
-    return f"{series.r[lag]:.3f}".replace("-", "−")
+    return kit.fixed(series.r[lag], 3)
 
 
 def significant(series: Correlogram, say: Wording) -> Finding:
@@ -60,12 +56,13 @@ def count_significant(series: Correlogram, say: Wording) -> Finding:
     count = sum(each > series.bound for each in sizes)
     text = f"The number of significant autocorrelations at lags 1 to {len(sizes)} is ___."
     why = f"Count the bars that pass either dashed line, above or below. That gives {count}."
-    found = say.count(text, count, [1, 2], why)
-    return kit.replace(found, clear=all(abs(each - series.bound) > LEGIBLE for each in sizes))
+    return say.count(
+        text, count, [1, 2], why, clear=all(abs(each - series.bound) > LEGIBLE for each in sizes)
+    )
 
 
 def volatility(series: Correlogram, say: Wording) -> Finding:
-    moves, half = [abs(b - a) for a, b in pairwise(series.values)], series.size // 2
+    moves, half = list(map(abs, changes(series.values))), series.size // 2
     early, late = sum(moves[:half]) / half, sum(moves[-half:]) / half
     text = "Moves from one period to the next are typically ___ late in the series than early."
     why = f"They average {early:.1f} in size in the first half, and {late:.1f} in the second."
@@ -75,13 +72,12 @@ def volatility(series: Correlogram, say: Wording) -> Finding:
 
 
 def drift(series: Correlogram, say: Wording) -> Finding:
-    first, last, changes = series.values[0], series.values[-1], series.size - 1
-    mean = (last - first) / changes
+    first, last, count = series.values[0], series.values[-1], series.size - 1
+    mean = (last - first) / count
     text = "If the series is modeled as a random walk, its estimated drift is about ___ a period."
-    why = f"The changes add up to the last value less the first: ({last} − {first})/{changes} ≈ "
-    slips = [-mean, (last - series.mean) / changes]
-    found = say.figure(text, mean, slips, f"{why}{about(mean)}.")
-    return kit.replace(found, clear=found.clear and abs(last - first) > 3)
+    why = f"The changes add up to the last value less the first: ({last} − {first})/{count} ≈ "
+    slips = [-mean, (last - series.mean) / count]
+    return say.figure(text, mean, slips, f"{why}{about(mean)}.", clear=abs(last - first) > 3)
 
 
 def intercept(series: Correlogram, say: Wording) -> Finding:
@@ -95,8 +91,13 @@ def forecast(series: Correlogram, say: Wording) -> Finding:
     gap, r = abs(series.values[-1] - series.mean), abs(series.r[1])
     text = f"{FITTED} its forecast two periods ahead is about ___ away from the mean."
     why = f"The last value's distance from the mean shrinks twice: {gap:.2f} × {r:.3f}² ≈ "
-    found = say.figure(text, gap * r * r, [gap * r, gap * r**3], f"{why}{about(gap * r * r)}.")
-    return kit.replace(found, clear=found.clear and gap * r * r > 0.5)
+    return say.figure(
+        text,
+        gap * r * r,
+        [gap * r, gap * r**3],
+        f"{why}{about(gap * r * r)}.",
+        clear=gap * r * r > 0.5,
+    )
 
 
 def implied(series: Correlogram, say: Wording) -> Finding:
@@ -108,8 +109,8 @@ def implied(series: Correlogram, say: Wording) -> Finding:
 
 
 def differenced(series: Correlogram, say: Wording) -> Finding:
-    changes = [b - a for a, b in pairwise(series.values)]
-    ratio, rule = (spread(changes) / spread(series.values)) ** 2, 2 * (1 - series.r[1])
+    ratio = (spread(changes(series.values)) / spread(series.values)) ** 2
+    rule = 2 * (1 - series.r[1])
     text = "The first differences have a ___ sample variance than the series."
     why = f"The ratio of the variances is near 2(1 − r₁), which is {rule:.2f}. "
     why += f"From the values themselves it is {ratio:.2f}."

@@ -38,9 +38,7 @@ class Seasonal(kit.Given, frozen=True, kw_only=True):
         kit.require(len(self.seasons) == count, "seasons", f"must have {count} values")
         first, last = {"lag": (5, 40), "holt-winters": (6, 8)}.get(self.form, (1, 1000))
         kit.require(first <= self.time <= last, "time", f"must be from {first} to {last}")
-        kit.require(
-            all(0 < each < 1 for each in self.weights), "weights", "must be between 0 and 1"
-        )
+        kit.require_proportion(self, "weights")
 
 
 def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Seasonal:
@@ -64,7 +62,7 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Seasonal:
         return kit.replace(given, intercept=intercept, slope=slope, seasons=values)
     if form == "holt-winters":
         effects = (*effects[:3], -sum(effects[:3], Fraction(0)))
-        observed = kit.data([level + effects[0] + chance.pick([-1, 1]) * chance.integer(5, 12)])[0]
+        observed = round(level + effects[0] + chance.pick([-1, 1]) * chance.integer(5, 12), 0)
         weights = chance.decimal(0.6, 0.9), chance.decimal(0.6, 0.9)
         return kit.replace(given, seasons=effects, observed=observed, weights=weights)
     return given

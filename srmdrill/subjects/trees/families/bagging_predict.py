@@ -6,7 +6,7 @@ from typing import Literal
 
 from srmdrill import kit
 from srmdrill.subjects.trees.ensembles import draw_rows, fit, numbered
-from srmdrill.subjects.trees.tree import Branch, Value, aligned, case_table
+from srmdrill.subjects.trees.tree import Branch, Value, case_table
 
 Form = Literal["values", "trees", "added", "vote", "mean"]
 FORMS: kit.Forms[Form] = {"easy": ["values"], "exam": ["trees", "vote", "mean"], "hard": ["added"]}
@@ -59,7 +59,7 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Bag | None:
         return None
     if form == "trees":
         return given
-    mean = kit.data([y * chance.uniform(0.8, 1.2)], -1)[0]
+    mean = kit.to_places(y * chance.uniform(0.8, 1.2), -1)
     return kit.replace(given, earlier=chance.integer(4, 9), earlier_mean=mean)
 
 
@@ -77,10 +77,8 @@ def pose(given: Bag) -> kit.Problem:
         return _classify(given)
     trees, case, earlier = given.trees, given.case or {}, given.earlier
     predictions = given.values or [tree.predict(case) for tree in trees]
-    values, count = (
-        kit.column(r"\hat f^b(x)", predictions),
-        kit.let("B", earlier + len(predictions)),
-    )
+    values = kit.column(r"\hat f^b(x)", predictions)
+    count = kit.let("B", earlier + len(predictions))
     total, before = kit.total(values), kit.let(r"\bar f", given.earlier_mean)
     all_trees = kit.let("B_0", earlier) * before + total if earlier else total
     bagged = kit.let(r"\hat f_{bag}(x)", all_trees / count)
@@ -102,8 +100,8 @@ def pose(given: Bag) -> kit.Problem:
         stem.append(case_table("", ["Case"], [case]))
         work.append(numbered((tree.figure(tree.path(case)) for tree in trees), earlier + 1))
     else:
-        numbers = kit.column(r"\text{Tree}", range(earlier + 1, earlier + len(values) + 1))
-        stem.append(kit.across(numbers, ("Prediction for one case", values)))
+        row = "Prediction for one case", values
+        stem.append(kit.across(row, numbered=kit.maths(r"\text{Tree}"), first=earlier + 1))
     prompt = f"Calculate the case's bagged prediction from all {count.value} trees."
     steps: list[kit.Step | kit.Calculation] = [
         *(kit.step("Follow each tree", "Go left where the condition holds.", it) for it in work),
@@ -111,9 +109,8 @@ def pose(given: Bag) -> kit.Problem:
     ]
     seen = [*predictions, *(leaf for tree in trees for leaf in tree.leaves)]
     seen += [given.earlier_mean] if earlier else []
-    part = kit.ask(
-        "prediction", prompt, bagged, figures=4, possible=kit.between(min(seen), max(seen))
-    )
+    within = kit.between(min(seen), max(seen))
+    part = kit.ask("prediction", prompt, bagged, figures=4, possible=within)
     return kit.problem("Bagging", stem, [part], steps, MISTAKES, slips)
 
 
@@ -137,14 +134,14 @@ def _classify(given: Bag) -> kit.Problem:
         ("mean", "vote", "average probability", "Mean probability"),
     ):
         wrong = {"rules-confused": lapses(other), "other-class": lapses(rule, False)}
-        mistakes = [kit.mistake(MISTAKES, code, answer) for code, answer in wrong.items()]
+        mistakes = kit.mistakes(MISTAKES, wrong)
         prompt = f"Determine which policies are classified as lapses by {words}."
         parts[rule] = kit.part(rule, prompt, lapses(rule), mistakes=mistakes)
         table = kit.table(["Policy", *names], [[label, *map(kit.say, shares[rule])]])
-        ending = kit.prose("So the answer is: {{ it }}.", it=lapses(rule).text)
+        ending = kit.conclusion(lapses(rule).text)
         method = "A policy is classified as a lapse where this is above 0.5."
         steps[rule] = kit.step(f"Find the {words}", method, table, ending, gives_answer=True)
-    cells = ([name, *aligned(row)] for name, row in zip(names, rows, strict=True))
+    cells = ([name, *kit.aligned(row)] for name, row in zip(names, rows, strict=True))
     stem = [
         kit.prose("Each of {{ n }} bagged trees gives the probability of a lapse.", n=count),
         kit.table(["Policy", *(f"Tree {b + 1}" for b in range(count))], cells),

@@ -36,7 +36,7 @@ class Boost(kit.Given, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         kit.require(0 < self.rate <= 1, "rate", "must be above 0 and at most 1")
-        kit.require(len(self.cases) == len(self.y), "y", "must have a value for each case")
+        kit.require_matching(self, "cases", "y")
         kit.require(len(self.trees) > (self.form == "next"), "trees", "are too few for this `form`")
 
 
@@ -86,7 +86,7 @@ def pose(given: Boost) -> kit.Problem:
         "not-shrunk": {rate: 1},
     }
     if len(cases) > 1:
-        slips["start-at-mean"] = {fitted: kit.total(y) / len(y) + fitted}
+        slips["start-at-mean"] = {fitted: kit.mean(y) + fitted}
     if len(trees) > 1:
         slips["first-not-shrunk"] = {leaves[0]: leaves[0] / rate}
         slips["last-tree-only"] = dict.fromkeys(leaves[:-1], 0)
@@ -106,9 +106,9 @@ def pose(given: Boost) -> kit.Problem:
     if form == "next":
         new = given.trees[-1]
         mates = [at for at, case in enumerate(cases) if new.path(case) == new.path(cases[0])]
-        leaf = kit.let(r"\text{leaf}", kit.total(residuals[at] for at in mates) / len(mates))
+        leaf = kit.let(r"\text{leaf}", kit.mean([residuals[at] for at in mates]))
         updated = kit.let(r"\text{prediction}", fitted[0] + rate * leaf)
-        slips["fitted-to-response"] = {leaf: kit.total(y[at] for at in mates) / len(mates)}
+        slips["fitted-to-response"] = {leaf: kit.mean([y[at] for at in mates])}
         slips["last-tree-only"] = {updated: rate * leaf}
         slips["not-shrunk"] = {updated: fitted[0] + leaf}
         slips["residual-for-prediction"] = {updated: y[0] - updated}
@@ -136,7 +136,7 @@ def pose(given: Boost) -> kit.Problem:
         kit.prose(OPENING, it=given.response),
         numbered(tree.figure() for tree in trees),
         kit.prose("The training data {{ it }}:", it="are" if form == "next" else "include"),
-        case_table("Observation", [str(at + 1) for at in range(len(rows))], rows),
+        case_table("Observation", kit.numbering(len(rows)), rows),
         clue,
     ]
     exam = parts[0] if form == "predictions" else None

@@ -67,7 +67,7 @@ def pose(given: Subtrees) -> kit.Problem:
     leaves, rss = kit.column("|T|", counts), kit.column("RSS", sums)
     alpha = kit.let(r"\alpha", given.alpha)
     costs = kit.column("", rss + alpha * leaves)
-    best, misread = pruning.lowest(costs.close)[0], alpha * rss + leaves
+    best, misread = kit.lowest(costs.close)[0], alpha * rss + leaves
     facts: list[kit.Block] = (
         [kit.prose(OPENING + " " + pruning.NODE_RSS), pruning.rss_figure(tree)]
         if tree
@@ -80,9 +80,9 @@ def pose(given: Subtrees) -> kit.Problem:
         return _range(facts, leaves, sums, best)
     sizes = list(map(kit.Count, counts))
     wrong = {"least-rss": sizes[-1], "splits-for-leaves": kit.Count(counts[best] - 1)}
-    wrong["alpha-times-rss"] = sizes[pruning.lowest(misread.close)[0]]
+    wrong["alpha-times-rss"] = sizes[kit.lowest(misread.close)[0]]
     prompt = "Determine the number of leaves in the best subtree."
-    size = pruning.choose_lowest("size", prompt, sizes, costs.close, MISTAKES, wrong)
+    size = pruning.choose_lowest("size", prompt, sizes, costs.close, kit.mistakes(MISTAKES, wrong))
     cost = kit.let("", rss[best] + alpha * leaves[best])
     slips: kit.Slips = {
         "splits-for-leaves": {leaves: leaves - 1},
@@ -107,7 +107,7 @@ def pose(given: Subtrees) -> kit.Problem:
 
     stem = [*facts, kit.prose(r"The tuning parameter is $\alpha = {{ it }}$.", it=alpha)]
     exam, parts = size if given.form == "size" else None, (size, least)
-    fair = counts[best] > 1 and len(pruning.lowest(costs.close)) == 1
+    fair = counts[best] > 1 and len(kit.lowest(costs.close)) == 1
     return kit.problem("Cost complexity", stem, parts, steps, MISTAKES, slips, exam=exam, fair=fair)
 
 

@@ -1,6 +1,5 @@
 """The chance that a random forest's splits consider a predictor, and the m behind that chance."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
 from operator import mul
@@ -84,7 +83,7 @@ def pose(given: ForestSettings) -> kit.Problem:
         slips |= {"half": {m: round(given.p / 2)}, "third": {m: round(given.p / 3)}}
         words = "Each split considers the usual number of them, $m$, to the nearest whole number."
         stem.append(kit.prose(words))
-        parts.append(kit.ask("size", kit.prose("Determine $m$."), m, _whole))
+        parts.append(kit.ask("size", kit.prose("Determine $m$."), m, kit.whole))
         found = kit.prose(r"$\sqrt{{ p }}$ rounds to $m = {{ m }}$.", p=p, m=m)
         steps.append(kit.step("Find m", "Use the rule for classifying.", found, gives_answer=True))
     factors = [(p - m) / p, *((p - m - j) / (p - j) for j in range(1, k))]
@@ -119,7 +118,7 @@ def pose(given: ForestSettings) -> kit.Problem:
             "with-replacement": {size: kit.ln(missed) / kit.ln(1 - 1 / p)},
         }
         prompt = "Determine the number of predictors that each split considers."
-        parts = [kit.ask("size", prompt, size, _whole, possible=kit.between(1, given.p - 1))]
+        parts = [kit.ask("size", prompt, size, kit.whole, possible=kit.between(1, given.p - 1))]
         back = kit.prose("Each of $s$ splits leaves it out with chance $q$, so $P = 1 - q^s$.")
         steps = [kit.calculation("Work back from the chance of never", back, size)]
     elif given.splits == k == 1:
@@ -131,10 +130,6 @@ def pose(given: ForestSettings) -> kit.Problem:
         plausible = kit.between(m.close / given.p / 2, max(0.999, offered.close))
         parts.append(kit.ask("considered", prompt, offered, possible=plausible))
     return kit.problem("Sampling the predictors", stem, parts, steps, MISTAKES, slips)
-
-
-def _whole(numbers: Sequence[kit.Number]) -> kit.Count:
-    return kit.Count(round(float(numbers[0])))
 
 
 def _curves(given: ForestSettings) -> kit.plots.Plot:

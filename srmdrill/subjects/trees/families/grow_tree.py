@@ -62,7 +62,7 @@ def pose(given: Growing) -> kit.Problem:
     seconds = _seconds(given, best(firsts), given.smallest) if firsts else []
     kit.require(seconds, "x", "must allow three leaves of the `smallest` size")
     first, second = best(firsts), best(seconds)
-    leaves, labels = _leaves(first, second), [str(i + 1) for i in given.rows]
+    leaves, labels = _leaves(first, second), kit.numbering(len(given.y))
     kept, *halves = (given.rss_term(str(n), rows) for n, rows in enumerate(leaves, 1))
     rss = kit.let("RSS", kit.total([kept, *halves]))
     unlimited = best(_seconds(given, first, 1))
@@ -93,7 +93,7 @@ def pose(given: Growing) -> kit.Problem:
             "Determine which observations are in each of the three leaves.",
             grouped((first, second)),
             also=map(grouped, tied),
-            mistakes=(kit.mistake(MISTAKES, code, grouped(pair)) for code, pair in rivals.items()),
+            mistakes=kit.mistakes(MISTAKES, {code: grouped(pair) for code, pair in rivals.items()}),
         ),
         kit.ask(
             "rss", "Calculate the RSS of the tree with three leaves.", rss, possible=kit.POSITIVE

@@ -41,8 +41,7 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Rows | None:
 
 
 def _mean(y: kit.Column, members: Sequence[int]) -> kit.Term:
-    mean: kit.Term = kit.total([y[i] for i in members]) / len(members)
-    return mean
+    return kit.mean([y[i] for i in members])
 
 
 def pose(given: Rows) -> kit.Problem:
@@ -72,7 +71,7 @@ def pose(given: Rows) -> kit.Problem:
             slips[code] = dict(zip([*means, *fitted], [*others, *refitted], strict=True))
     if form == "mse":
         each_leaf = [_mean(squares, group) for group in groups]
-        slips["leaves-averaged"] = {mse: kit.total(each_leaf) / len(groups)}
+        slips["leaves-averaged"] = {mse: kit.mean(each_leaf)}
     prompt = f"Calculate the predictions of {kit.listed(given.names)}, in that order."
     parts = [kit.ask("means", prompt, means, kit.Numbers.of)]
     if form == "rss":

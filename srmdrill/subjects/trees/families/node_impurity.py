@@ -56,7 +56,7 @@ def pose(given: Counts) -> kit.Problem:
     entropy = kit.let("D", -kit.total(kit.column("", p * kit.ln(p))), "Entropy")
     error = kit.let("E", impurity.error(list(p)))
     largest = max(p, key=lambda share: share.close)
-    classes = given.classes or [str(number + 1) for number in range(len(given.counts))]
+    classes = given.classes or kit.numbering(len(given.counts))
     facts: list[kit.Block] = [
         kit.prose("A node of a classification tree holds these training observations."),
         kit.table(["Class", *classes], [["Count", *map(str, given.counts)]]),

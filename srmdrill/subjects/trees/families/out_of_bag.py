@@ -73,10 +73,10 @@ def pose(given: Bootstrap) -> kit.Problem:
     out = {i: [row[i - 1] for sample, row in trees if i not in sample] for i in wanted}
     seen = {i: [row[i - 1] for sample, row in trees if i in sample] for i in wanted}
     kit.require(all(out.values()), "samples", "must leave out each observation that is predicted")
-    fitted = {i: kit.let(rf"\hat y_{{{i}}}", _mean(out[i])) for i in wanted}
+    fitted = {i: kit.let(rf"\hat y_{{{i}}}", kit.mean(out[i])) for i in wanted}
     slips: kit.Slips = {
-        "all-trees": {fitted[i]: _mean(out[i] + seen[i]) for i in wanted},
-        "in-bag": {fitted[i]: _mean(seen[i]) for i in wanted if seen[i]},
+        "all-trees": {fitted[i]: kit.mean(out[i] + seen[i]) for i in wanted},
+        "in-bag": {fitted[i]: kit.mean(seen[i]) for i in wanted if seen[i]},
         "over-all-trees": {fitted[i]: kit.total(out[i]) / len(trees) for i in wanted},
     }
     prompt = f"Calculate the out-of-bag prediction for observation {given.observation}."
@@ -101,20 +101,15 @@ def pose(given: Bootstrap) -> kit.Problem:
         y = kit.column("y_i", given.y)
         squares = kit.total((y[i - 1] - fitted[i]) ** 2 for i in wanted)
         error = kit.let("MSE", squares / len(y))
-        singly = (_mean([(given.y[i - 1] - each) ** 2 for each in out[i]]) for i in wanted)
+        singly = [kit.mean([(given.y[i - 1] - each) ** 2 for each in out[i]]) for i in wanted]
         slips["sum-for-mean"] = {error: squares}
-        slips["errors-averaged"] = {error: kit.total(singly) / len(y)}
+        slips["errors-averaged"] = {error: kit.mean(singly)}
         stem.append(kit.prose("The observed responses, in order, are {{ it }}.", it=given.y))
         parts.append(kit.ask("error", "Calculate the out-of-bag mean squared error.", error))
         steps.append(kit.calculation("Find the error", "Average the squared residuals.", error))
     else:
         slips["sum-for-mean"] = {fitted[i]: kit.total(out[i]) for i in wanted}
     return kit.problem("Out of bag", stem, parts, steps, MISTAKES, slips)
-
-
-def _mean(values: list[Fraction]) -> kit.Term:
-    total = kit.total(values)
-    return total / len(values) if len(values) > 1 else total
 
 
 def _left_out(given: Bootstrap) -> kit.Problem:

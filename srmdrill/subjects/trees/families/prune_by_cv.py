@@ -3,11 +3,11 @@
 import math
 from fractions import Fraction
 from itertools import accumulate
+from operator import le
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.trees.pruning import choose_lowest, lowest
-from srmdrill.subjects.trees.tree import aligned
+from srmdrill.subjects.trees.pruning import choose_lowest
 
 Form = Literal["table", "curves", "one-se", "folds"]
 FORMS: kit.Forms[Form] = {"easy": ["table"], "exam": ["curves", "one-se"], "hard": ["folds"]}
@@ -43,10 +43,8 @@ class Errors(kit.Given, frozen=True, kw_only=True):
         kit.require(counts, "sizes", "must be numbers of leaves")
         is_told = self.se > 0 if self.form == "one-se" else not self.se
         kit.require(is_told, "se", 'must be positive with "one-se", and left out otherwise')
-        needed = {"training": True, "cv": self.form != "folds", "test": bool(self.test)}
-        for name, is_needed in needed.items():
-            fits = not is_needed or len(getattr(self, name)) == len(self.sizes)
-            kit.require(fits, name, "must have a value for each of `sizes`")
+        others = ["cv"] * (self.form != "folds") + ["test"] * bool(self.test)
+        kit.require_matching(self, "sizes", "training", *others)
         fits = self.form != "folds" or set(map(len, self.folds)) == {len(self.alphas)}
         kit.require(fits, "folds", "must each have a value for each of `alphas`")
 
@@ -68,21 +66,19 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Errors | None:
 
     best, other = chance.sample(range(1, len(sizes) - 1), 2)
     cv, test = held_out(best), held_out(other)
-    if abs(best - other) > 2 or any(
-        min(cv[at], test[at]) <= training[at] for at in range(len(sizes))
-    ):
+    if abs(best - other) > 2 or any(map(le, map(min, cv, test), training)):
         return None
     given = Errors(sizes=kit.data(sizes), training=kit.data(training, 1), cv=kit.data(cv, 1))
     if form == "one-se":  # the limit falls clearly between two errors to the left of the least
         at, share = chance.integer(max(best - 2, 0), best - 1), chance.uniform(0.2, 0.8)
         se = cv[at] + share * (cv[at - 1] - cv[at]) - cv[best]
         is_likely = at > 0 and se < 0.2 * cv[best]
-        return kit.replace(given, se=kit.data([se], 1)[0], form=form) if is_likely else None
+        return kit.replace(given, se=kit.to_places(se, 1), form=form) if is_likely else None
     if form != "folds":
         return kit.replace(given, test=kit.data(test, 1), form=form)
     kept = sorted(chance.sample(range(len(sizes)), 4), reverse=True)
     folds = [kit.data(cv[at] * chance.uniform(0.85, 1.15) for at in kept) for _ in range(3)]
-    by_mean, by_luck = lowest(map(sum, zip(*folds, strict=True))), lowest(map(min, *folds))
+    by_mean, by_luck = kit.lowest(map(sum, zip(*folds, strict=True))), kit.lowest(map(min, *folds))
     if len(by_mean) > 1 or by_mean[0] in by_luck:
         return None
     tried = kit.data(alphas[at] for at in kept)
@@ -92,10 +88,10 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Errors | None:
 def pose(given: Errors) -> kit.Problem:
     if given.form == "folds":
         return _from_folds(given)
-    sizes, best = list(map(kit.Count, given.sizes)), lowest(given.cv)[0]
-    wrong = {"training-minimum": sizes[lowest(given.training)[0]]}
+    sizes, best = list(map(kit.Count, given.sizes)), kit.lowest(given.cv)[0]
+    wrong = {"training-minimum": sizes[kit.lowest(given.training)[0]]}
     if given.test:
-        wrong["test-minimum"] = sizes[lowest(given.test)[0]]
+        wrong["test-minimum"] = sizes[kit.lowest(given.test)[0]]
     least, scores, prompt = given.cv[best], given.cv, PROMPT
     found = kit.prose(
         'The least is {{ error }}, with {{ size|count("leaf", "leaves") }}.',
@@ -117,13 +113,13 @@ def pose(given: Errors) -> kit.Problem:
         found = kit.prose(words, cv=least, se=given.se, limit=least + given.se, size=min(near))
         method = "Take the smallest tree whose error is within one standard error of the least."
         steps.append(kit.step("Allow one standard error", method, found, gives_answer=True))
-    part = choose_lowest("size", prompt, sizes, scores, MISTAKES, wrong)
+    part = choose_lowest("size", prompt, sizes, scores, kit.mistakes(MISTAKES, wrong))
     errors = {"Training": given.training, "Cross-validation": given.cv, "Test": given.test}
     errors = {name: values for name, values in errors.items() if values}
 
     def stem(asked: kit.Asked) -> list[kit.Block]:
         opening = kit.prose(OPENING + " You are given its subtrees' mean squared errors.")
-        rows = {name: aligned(each) for name, each in errors.items()}
+        rows = {name: kit.aligned(each) for name, each in errors.items()}
         if given.form == "curves":
             lines = (
                 kit.plots.line(given.sizes, errors[n], name=n, marker=at)
@@ -132,7 +128,7 @@ def pose(given: Errors) -> kit.Problem:
             alt = " ".join(f"{name}, by size: {', '.join(row)}." for name, row in rows.items())
             leaves = kit.plots.axis("Leaves", ticks=given.sizes)
             return [opening, kit.plots.plot(*lines, x=leaves, y="Mean squared error", alt=alt)]
-        rows = {"Leaves": aligned(given.sizes)} | rows
+        rows = {"Leaves": kit.aligned(given.sizes)} | rows
         table = kit.table(rows, zip(*rows.values(), strict=True), stub=False)
         clue = "The least cross-validation error has a standard error of {{ se }}."
         return [opening, table, *([kit.prose(clue, se=given.se)] if given.se else [])]
@@ -146,22 +142,23 @@ def _from_folds(given: Errors) -> kit.Problem:
     cv = kit.column("CV", sum(folds[1:], folds[0]) / len(folds))
     rss = kit.column("RSS", [given.n * error for error in given.training])
     sizes, tried = list(map(kit.Count, given.sizes)), list(map(kit.number, alphas))
-    best, lucky = lowest(cv.close)[0], lowest(map(min, zip(*given.folds, strict=True)))[0]
+    best, lucky = kit.lowest(cv.close)[0], kit.lowest(map(min, zip(*given.folds, strict=True)))[0]
     alpha = kit.let(r"\alpha", given.alphas[best])
     costs = kit.column("", rss + alpha * leaves)
 
     def size_for(alpha: kit.Number) -> kit.Count:
-        return sizes[lowest((rss + alpha.value * leaves).close)[0]]
+        return sizes[kit.lowest((rss + alpha.value * leaves).close)[0]]
 
     prompt, size = kit.prose(r"Determine which $\alpha$ to use."), size_for(tried[best])
-    first = choose_lowest("alpha", prompt, tried, cv.close, MISTAKES, {"best-fold": tried[lucky]})
+    by_luck = kit.mistake(MISTAKES, "best-fold", tried[lucky])
+    first = choose_lowest("alpha", prompt, tried, cv.close, [by_luck])
     wrong = {
         "best-fold": size_for(tried[lucky]),
-        "training-minimum": sizes[lowest(given.training)[0]],
+        "training-minimum": sizes[kit.lowest(given.training)[0]],
         "splits-for-leaves": kit.Count(int(size.value) - 1),
         "alpha-for-size": kit.Count(round(given.alphas[best])),
     }
-    second = choose_lowest("size", PROMPT, sizes, costs.close, MISTAKES, wrong)
+    second = choose_lowest("size", PROMPT, sizes, costs.close, kit.mistakes(MISTAKES, wrong))
     stem = [
         kit.prose(OPENING + " Cross-validation with equal folds gives these mean squared errors."),
         kit.across(alphas, *((f"Fold {k}", fold) for k, fold in enumerate(folds, 1))),

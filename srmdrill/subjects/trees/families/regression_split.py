@@ -63,7 +63,7 @@ def pose(given: Stump) -> kit.Problem:
             kit.prose("Determine the best cutpoint, midway between two neighboring values of $x$."),
             kit.Number(best.at),
             also=(kit.Number(cut.at) for cut in cuts if cut.fall == best.fall),
-            mistakes=(kit.mistake(MISTAKES, code, kit.Number(cut.at)) for code, cut in rivals),
+            mistakes=kit.mistakes(MISTAKES, ((code, kit.Number(cut.at)) for code, cut in rivals)),
         )
         parts.insert(0, where)
 

@@ -73,7 +73,7 @@ def _verdicts(given: SplitPair, stem: Sequence[kit.Block]) -> kit.Problem:
         "Determine which of these measures prefer Split 1 to Split 2: Gini, Entropy, and Error "
         "(the classification error rate).",
         favoring(gaps),
-        mistakes=[kit.mistake(MISTAKES, code, favoring(each)) for code, each in wrong],
+        mistakes=kit.mistakes(MISTAKES, ((code, favoring(each)) for code, each in wrong)),
         possible=kit.among(map(favoring, product((0, 1), repeat=3))),
     )
 

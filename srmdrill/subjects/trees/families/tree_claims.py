@@ -3,11 +3,8 @@
 from fractions import Fraction
 
 from srmdrill import kit
+from srmdrill.kit import Finding, Wording, about
 from srmdrill.subjects.trees.sized_tree import SizedTree, draw_sized
-
-Wording = kit.claims.Wording
-Finding = kit.claims.Finding
-about = kit.claims.about
 
 
 def _case(fit: SizedTree, say: Wording) -> tuple[dict[str, Fraction], str]:
@@ -57,7 +54,7 @@ def prediction(fit: SizedTree, say: Wording) -> Finding:
 def root_count(fit: SizedTree, say: Wording) -> Finding:
     side = say.one("LR")
     sizes, count = [size for size, _ in fit.under(side)], fit.size(side)
-    text = f"Exactly ___ of the training observations have {fit.condition('', side == 'L')}."
+    text = f"Exactly ___ of the training observations have {fit.tree.condition(side)}."
     why = f"The leaves on that side of the root hold {count} in all."
     return say.figure(text, count, [fit.size() - count, count - sizes[-1] or count + 5], why)
 
@@ -65,11 +62,8 @@ def root_count(fit: SizedTree, say: Wording) -> Finding:
 def splits_on(fit: SizedTree, say: Wording) -> Finding:
     name = say.one(sorted(fit.ranges))
     count = sum(node.predictor == name for node in fit.tree.nodes())
-    text, why = (
-        f"The number of splits on {name} is ___.",
-        f"It is in {kit.counted(count, 'split')}.",
-    )
-    return say.count(text, count, [1, 2, 3], why)
+    why = f"It is in {kit.counted(count, 'split')}."
+    return say.count(f"The number of splits on {name} is ___.", count, [1, 2, 3], why)
 
 
 def overall_mean(fit: SizedTree, say: Wording) -> Finding:
@@ -107,10 +101,8 @@ def pruning_cost(fit: SizedTree, say: Wording) -> Finding:
 
 
 def worth_pruning(fit: SizedTree, say: Wording) -> Finding:
-    (twig, words), alpha = (
-        _twig(fit, say),
-        say.one([2_000_000, 5_000_000, 10_000_000, 20_000_000], held=True),
-    )
+    twig, words = _twig(fit, say)
+    alpha = say.one([2_000_000, 5_000_000, 10_000_000, 20_000_000], held=True)
     text = f"With α = {alpha:,}, pruning {words} ___ the cost complexity, RSS + α|T|."
     why = f"{_gain(fit, twig)} Pruning it gives that up, and saves α for the one leaf lost."
     ratio = fit.gain(twig) / alpha
@@ -119,7 +111,7 @@ def worth_pruning(fit: SizedTree, say: Wording) -> Finding:
 
 def stump(fit: SizedTree, say: Wording) -> Finding:
     side = say.one(each for each in "LR" if each not in fit.leaves)
-    case = fit.condition("", side == "L")
+    case = fit.tree.condition(side)
     return _pooled(fit, f"Pruned to one split, the tree predicts about ___ when {case}.", side, say)
 
 

@@ -69,7 +69,7 @@ def pose(given: ShapedData) -> kit.Problem:
     (key, _), models = simplest(errors, is_class), CLASSIFIERS if is_class else REGRESSIONS
     to_tree = "wrong-size" if key < 2 else "slope-to-tree" if key == 2 else "curve-to-tree"
     codes = [to_tree] * 2 + ["steps-to-linear" if key < 2 else "wrong-terms"] * 3
-    mistakes = (kit.mistake(MISTAKES, code, kit.Choice(at)) for at, code in enumerate(codes))
+    mistakes = kit.mistakes(MISTAKES, zip(codes, map(kit.Choice, range(5)), strict=True))
     pattern = "the boundary between the classes" if is_class else "how y depends on x"
     prompt = f"Determine the simplest of these models that captures {pattern}."
     part = kit.part("model", prompt, kit.Choice(key), options=models, mistakes=mistakes)

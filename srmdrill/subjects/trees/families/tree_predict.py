@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from itertools import permutations
 from typing import Literal
 
 from srmdrill import kit
@@ -77,13 +76,10 @@ def pose(given: Cases) -> kit.Problem:
             return kit.Ranking.by(NAMES, values)
         return kit.number(kit.exp(values[0]) if form == "log" else values[0])
 
-    mistakes = [kit.mistake(MISTAKES, code, answer(*how)) for code, how in MISREADINGS.items()]
+    mistakes = kit.mistakes(MISTAKES, {code: answer(*how) for code, how in MISREADINGS.items()})
     if form == "rank":
-        orders = [kit.Ranking(NAMES, order) for order in permutations(range(3))]
-        tied = [each for each in orders if [leaves[at] for at in each.order] == sorted(leaves)]
-        prompt, possible = "Rank the cases by their predictions.", kit.among(orders)
-        part = kit.part(
-            "ranking", prompt, answer(), mistakes=mistakes, also=tied, possible=possible
+        part = kit.ranking(
+            "ranking", "Rank the cases by their predictions.", NAMES, leaves, mistakes
         )
     else:
         mistakes.append(kit.mistake(MISTAKES, "log-not-undone", kit.number(leaves[0])))
@@ -122,7 +118,7 @@ def _least_input(given: Cases, stem: list[kit.Block]) -> kit.Problem:
         "input",
         f"The prediction is {leaf}. Determine the least whole value that {name} could have.",
         kit.Count(least),
-        mistakes=[kit.mistake(MISTAKES, code, kit.Count(value)) for code, value in wrong],
+        mistakes=kit.mistakes(MISTAKES, ((code, kit.Count(value)) for code, value in wrong)),
         possible=kit.between(min(0, least)),
     )
     found = {**case, name: least}

@@ -132,17 +132,13 @@ def _drawable(given: Regions) -> kit.Problem:
     mistakes, verdicts = [], []
     for at, (boxes, tree) in enumerate(zip(given.layouts, trees, strict=True)):
         if tree:
-            code, why = (
-                "grid-only",
-                f"Yes. Split at {tree[0].condition()}, and then each side in turn.",
-            )
+            code = "grid-only"
+            why = f"Yes. Split at {tree[0].condition()}, and then each side in turn."
         elif _has_overlap(boxes, given.axes):
             code, why = "not-a-rectangle", "No. One region is not a rectangle."
         else:
-            code, why = (
-                "rectangles-enough",
-                "No. There are rectangles that no line across can part.",
-            )
+            code = "rectangles-enough"
+            why = "No. There are rectangles that no line across can part."
         mistakes.append(kit.mistake(MISTAKES, code, kit.Subset.of(NUMERALS, able ^ {at})))
         verdicts.append([NUMERALS[at], why])
     prompt = "Determine which of the plots could result from recursive binary splitting."

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from itertools import permutations
 from typing import Literal
 
 from srmdrill import kit
 from srmdrill.subjects.trees import pruning
 from srmdrill.subjects.trees.ensembles import numbered
-from srmdrill.subjects.trees.tree import Branch, aligned, draw_tree
+from srmdrill.subjects.trees.tree import Branch, draw_tree
 
 Splits = tuple[tuple[str, Fraction], ...]  # one tree's predictors and falls, with the root first
 MISTAKES = {
@@ -83,16 +82,14 @@ def pose(given: Importance) -> kit.Problem:
     slips: kit.Slips = {
         code: {scores[name]: score(name) for name in names} for code, score in wrongly.items()
     }
-    rankings = [kit.Ranking(tuple(names), order) for order in permutations(range(len(names)))]
-    sizes = [score.close for score in scores.values()]
-    ranking, *tied = (r for r in rankings if [sizes[at] for at in r.order] == sorted(sizes))
+    sizes = {name: score.close for name, score in scores.items()}
     mistakes = [
         kit.mistake(MISTAKES, code, kit.Ranking.by(names, map(score, names)))
         for code, score in wrongly.items()
         if len(set(map(score, names))) == len(names)
     ]
-    prompt, possible = "Rank the predictors by importance.", kit.among(rankings)
-    ranked = kit.part("ranking", prompt, ranking, also=tied, mistakes=mistakes, possible=possible)
+    prompt = "Rank the predictors by importance."
+    ranked = kit.ranking("ranking", prompt, names, sizes.values(), mistakes)
     parts: list[kit.Part | kit.Ask] = [ranked]
     largest = kit.greatest(scores.values())
     relative = kit.let(r"\text{Relative}", 100 * scores[given.predictor or names[0]] / largest)
@@ -100,7 +97,7 @@ def pose(given: Importance) -> kit.Problem:
     if given.predictor:
         prompt = f"Calculate the importance of {given.predictor}, if the largest is scaled to 100."
         parts.append(kit.ask("relative", prompt, relative, possible=kit.between(0, 99)))
-    printed = iter(aligned(fall for tree in trees for _, fall in tree))
+    printed = iter(kit.aligned(fall for tree in trees for _, fall in tree))
     rows = (
         [str(b), "Root" if at == 0 else str(at + 1), name, next(printed)]
         for b, tree in enumerate(trees, 1)
@@ -108,11 +105,8 @@ def pose(given: Importance) -> kit.Problem:
     )
     heading = "Fall in RSS" if given.measure == "RSS" else "Weighted fall in Gini index"
     table = kit.table(["Tree", "Split", "Predictor", heading], rows, prose=[2])
-    stem: list[kit.Block] = [
-        kit.prose(
-            "Bagging fits {{ n }} trees to predict {{ it }}.", n=len(trees), it=given.response
-        )
-    ]
+    opening = "Bagging fits {{ n }} trees to predict {{ it }}."
+    stem: list[kit.Block] = [kit.prose(opening, n=len(trees), it=given.response)]
     if given.trees:
         stem.append(kit.prose(pruning.NODE_RSS))
         stem.append(numbered(pruning.rss_figure(tree, letters=False) for tree in given.trees))
@@ -122,9 +116,9 @@ def pose(given: Importance) -> kit.Problem:
     def steps(asked: kit.Asked) -> Iterator[kit.Step | kit.Calculation]:
         if given.trees:
             yield kit.step("Find each fall", "Take the children's RSS from the node's.", table)
-        ordered = {names[at]: sizes[at] for at in reversed(ranking.order)}
-        bars = kit.figures.bars(ordered, alt=f"Bars of importance: {ranking.text}.")
-        ending = kit.prose("So {{ it }}.", it=ranking.text)
+        ordered = {name: sizes[name] for name in sorted(names, key=sizes.__getitem__)[::-1]}
+        bars = kit.figures.bars(ordered, alt=f"Bars of importance: {ranked.answer.text}.")
+        ending = kit.prose("So {{ it }}.", it=ranked.answer.text)
         work = kit.equations(map(kit.line, scores.values())), bars, ending
         method = "Add the falls at a predictor's splits, and average over the trees."
         yield kit.step("Total by predictor", method, *work, gives_answer="ranking" in asked)

@@ -61,7 +61,7 @@ def pose(given: Pruning) -> kit.Problem:
         kit.require(links, "cut", "comes after the tree is cut to its root")
         rises = {path: rss[path] - kit.total(rss[leaf] for leaf in links[path]) for path in links}
         gains = {p: kit.let(rf"\alpha_{letters[p]}", rises[p] / (len(links[p]) - 1)) for p in links}
-        weakest = [list(links)[at] for at in pruning.lowest(g.close for g in gains.values())]
+        weakest = [list(links)[at] for at in kit.lowest(g.close for g in gains.values())]
         lost += weakest
         earlier.append(gains[weakest[0]])
         ending = kit.prose(
@@ -92,8 +92,7 @@ def pose(given: Pruning) -> kit.Problem:
         f"Determine the node that {which} makes into a leaf.",
         [nodes[path] for path in links],
         [gain.close for gain in gains.values()],
-        MISTAKES,
-        {code: nodes[path] for code, (path, _) in picks.items()},
+        kit.mistakes(MISTAKES, {code: nodes[path] for code, (path, _) in picks.items()}),
     )
     slips: kit.Slips = {code: {alpha: score} for code, (_, score) in picks.items()}
     slips["not-per-leaf"] = [{alpha: picks["not-per-leaf"][1]}, {alpha: rises[weakest[0]]}]
