@@ -33,6 +33,7 @@ _SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {VERSION}",
 )
+LATEST_CHECKED = 1_000  # attempts; each is checked by many commands while it is among them
 _PATIENCE = 30  # seconds to wait for another process's write
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 
@@ -53,7 +54,7 @@ def location() -> Path:
 def open_history(*, create: bool = True, check: bool = True) -> Iterator["History"]:
     """The history. Without `create`, a missing one is empty and leaves no file.
 
-    A server, which opens it for each request, need `check` every row only once.
+    A server, which opens it for each request, need `check` it only once.
     """
     path = location()
     try:
@@ -213,7 +214,10 @@ class History:
                     database.execute(statement)
 
     def check(self) -> None:
-        """Read every row, so that damage is found before anything is written."""
+        """Read all that study draws on, so that damage is found before anything is written.
+
+        Older attempts are only an archive. One is read, and so checked, before it is ever changed.
+        """
         if self.database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise Damaged("its pages do not fit together")
         self.standings()
@@ -221,7 +225,9 @@ class History:
         for kind in KINDS:
             self.all_kept(kind)
         for key, finished, text in self.database.execute(
-            "SELECT key, finished, attempt FROM attempts"
+            "SELECT * FROM attempts WHERE NOT finished UNION ALL "
+            "SELECT * FROM (SELECT * FROM attempts ORDER BY rowid DESC LIMIT ?)",
+            [LATEST_CHECKED],
         ):
             attempt = _read(text, Attempt)
             if (attempt.key, attempt.finished) != (key, finished):

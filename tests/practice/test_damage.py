@@ -88,6 +88,19 @@ def test_a_problem_that_cannot_be_posed_is_refused_as_damaged(database, table, c
     assert srmdrill(*arguments, typed=typed).refused("damaged")
 
 
+def test_an_old_attempt_is_checked_when_it_is_used_and_never_written_over(history, monkeypatch):
+    monkeypatch.setattr("srmdrill.practice.history.LATEST_CHECKED", 1)
+    srmdrill("generate", "--family", "wcss", "-n", 2, "--seed", 1, "-o", "s.json")
+    srmdrill("grade", "s.json", "-", "--record", typed="1b: 1\n2b: 1\n")
+    history.database.execute("UPDATE attempts SET attempt = '{' WHERE key LIKE '%/1'")
+    before = location().read_bytes()
+    assert srmdrill("progress", "--json").json["attempts"] == 2
+    again = srmdrill("grade", "s.json", "-", "--record", typed="1c: 1\n2c: 1\n")
+    assert again.status == 2 and "damaged" in again.err and location().read_bytes() == before
+    history.database.execute("UPDATE attempts SET attempt = '{' WHERE key LIKE '%/2'")
+    assert srmdrill("progress").refused("damaged")
+
+
 def spoiled(value):
     """Copies of a JSON value, each with one field changed or gone."""
     if isinstance(value, dict):
