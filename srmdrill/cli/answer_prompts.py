@@ -5,11 +5,10 @@ from io import BufferedReader
 from typing import TextIO, cast
 
 from srmdrill.cli.output import note
-from srmdrill.cli.prompts import Stopped, ask, command, is_attended, pause, reply_to, show
+from srmdrill.cli.prompts import Stopped, ask, command, is_attended, pause, reply_to, show, tables
 from srmdrill.document import p
 from srmdrill.export.pages import question_blocks, solution_blocks, verdict_blocks
 from srmdrill.practice.answer_sheet import AnswerSheet
-from srmdrill.practice.screens import tables
 
 _HELP = "Type an answer, or tables, again (the question) or quit. Enter leaves a part blank."
 

@@ -1,13 +1,10 @@
 """srmdrill drill"""
 
-from contextlib import suppress
 from typing import Annotated, Literal
 
 import typer
 
-from srmdrill.cli.prompts import Stopped, show
 from srmdrill.cli.shared_options import FamilyOption, SyllabusOption, TopicOption
-from srmdrill.practice.days import now, today
 
 
 def drill(
@@ -39,31 +36,14 @@ def drill(
     ] = None,
 ) -> None:
     """Practice what is due, weak or new, with fresh numbers."""
-    from srmdrill.cli.exercises import HELP, command_for, work
-    from srmdrill.cli.output import show_blocks
-    from srmdrill.document import Strong, p
-    from srmdrill.practice import screens, sessions
+    from srmdrill.cli.drill_prompts import go_through_drill
+    from srmdrill.practice import sessions
+    from srmdrill.practice.days import today
     from srmdrill.practice.history import open_history
-    from srmdrill.practice.outlook import drop_earlier_drills, outlook, reading_reminder
 
     wished = sessions.wish(
         families=family or (), topics=topic or (), syllabus=srm is not False, count=count,
         style=style, difficulty=difficulty, seed=seed,
     )  # fmt: skip
     with open_history() as history:
-        drop_earlier_drills(history, today())
-        course = sessions.drill_for(history, wished, new=new)
-        with suppress(Stopped, KeyboardInterrupt):
-            if course.session.turns:
-                place = f"{course.session.place} of {course.length}"
-                show(f"Going on with your drill, at {place}. Add --new to start another instead.")
-            show(HELP)
-            while exercise := course.go_on(now()):
-                work(course, exercise)
-        more = (" See more with ", Strong("srmdrill progress"), ".")
-        blocks = list(screens.summary(course, today(), more))
-        if not course.session.is_finished:
-            place = f"{course.session.place} of {course.length}"
-            resume = Strong(command_for(course.session))
-            blocks.append(p(f"To go on at {place}: ", resume))
-        show_blocks([*blocks, *reading_reminder(outlook(history, today()), today())])
+        go_through_drill(sessions.drill_for(history, wished, today(), new=new))

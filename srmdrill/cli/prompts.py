@@ -1,15 +1,19 @@
-"""Talking at a terminal. This module loads for `--help`, so it imports little."""
+"""Talking at a terminal."""
 
+import re
 import shutil
 import signal
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
-if TYPE_CHECKING:
-    from srmdrill.document import Block
+from srmdrill.cli.output import screen
+from srmdrill.document import Block, aside
+from srmdrill.export.statistical_tables import NAMES, table_blocks
+from srmdrill.render.terminal.paging import screenfuls
+from srmdrill.render.text import blocks_text
 
 _QUIT = ("quit", "q", "exit")
 _SYNONYMS = {"?": "hint", "show": "solution"}
@@ -49,13 +53,8 @@ def ask(prompt: str, stream: TextIO | None = None) -> str:
     return line
 
 
-def show(*blocks: "Block | str", stream: TextIO | None = None) -> None:
+def show(*blocks: Block | str, stream: TextIO | None = None) -> None:
     """A screenful at a time, so that nothing scrolls away unread. Text is shown as an aside."""
-    from srmdrill.cli.output import screen
-    from srmdrill.document import aside
-    from srmdrill.render.terminal.paging import screenfuls
-    from srmdrill.render.text import blocks_text
-
     global _unread
     stream = stream or sys.stdout
     shown = screen(stream)
@@ -77,8 +76,6 @@ def show(*blocks: "Block | str", stream: TextIO | None = None) -> None:
 
 def reply_to(prompt: str, stream: TextIO | None = None) -> str:
     """One line, with a blank one after it."""
-    from srmdrill.cli.output import screen
-
     try:
         return ask(screen(stream).spell(prompt), stream)
     finally:
@@ -93,7 +90,16 @@ def command(line: str) -> str:
     return _SYNONYMS.get(word, word)
 
 
-def pause(solution: Callable[[], Iterable["Block"]] | None, stream: TextIO | None = None) -> None:
+def tables(line: str) -> list[Block] | None:
+    """For `tables`, or for `table t` and the like; None for any other request."""
+    found = re.fullmatch(r"(?:(\S+) )?tables?(?: (\S+))?", line.lower())
+    if not found:
+        return None
+    which = (found[1] or found[2] or "").replace("z", "n")[:1]
+    return list(table_blocks([name for name in NAMES if name.startswith(which)] or NAMES))
+
+
+def pause(solution: Callable[[], Iterable[Block]] | None, stream: TextIO | None = None) -> None:
     """Without it, the next question would push a verdict off a small screen."""
     if solution:
         if command(reply_to("Enter to go on, or solution: ", stream)) != "solution":

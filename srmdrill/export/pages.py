@@ -81,9 +81,12 @@ def key(title: str, problems: Sequence[Posed], compact: bool = False) -> Documen
 
 
 def graded(
-    title: str, problems: Sequence[Posed], verdicts: Sequence[Sequence[Verdict]]
+    title: str,
+    problems: Sequence[Posed],
+    verdicts: Sequence[Sequence[Verdict]],
+    seconds: Sequence[float] = (),
 ) -> Document:
-    blocks: list[Block] = [subject_marks(problems, verdicts)]
+    blocks: list[Block] = [subject_marks(problems, verdicts, seconds)]
     for number, (posed, marks) in enumerate(zip(problems, verdicts, strict=True), 1):
         asked = question_blocks(number, posed.problem, score([marks]), to_answer=False)
         blocks.append(Together(tuple(asked)))

@@ -16,3 +16,8 @@ def study_day(moment: datetime) -> date:
 
 def today() -> date:
     return study_day(now())
+
+
+def spelled(day: date, today: date | None = None) -> str:
+    """The year is left out when it is today's."""
+    return f"{day:%B} {day.day}" + ("" if today and day.year == today.year else f", {day.year}")

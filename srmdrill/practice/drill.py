@@ -35,11 +35,10 @@ class Drill:
     def skills(self) -> dict[str, Skill]:
         session = self.session
         wanted = curriculum(session.families, session.topics, syllabus=session.syllabus)
-        if self._plan:
-            wanted = open_skills(self._plan, wanted, self.history.standings())
+        if plan := self._plan():
+            wanted = open_skills(plan, wanted, self.history.standings())
         return {skill.name: skill for skill in wanted}
 
-    @cached_property
     def _plan(self) -> StudyPlan | None:
         return self.history.kept(StudyPlan) if self.session.follows_plan else None
 
@@ -62,8 +61,8 @@ class Drill:
 
     def next(self, now: datetime) -> Exercise:
         with self._changing():
-            if self._plan and not self.session.turns:
-                self._set_agenda(self._plan, study_day(now))
+            if not self.session.turns and (plan := self._plan()):
+                self._set_agenda(plan, study_day(now))
             turn, problem = self._left_over() or self._fresh(now)
             turns = (*self.session.turns, turn)
             self.session = replace(self.session, turns=turns, length=self.length)

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from functools import cached_property
-from itertools import product
 from uuid import uuid4
 
 from msgspec.structs import replace
@@ -16,14 +15,15 @@ from srmdrill.practice.days import today
 from srmdrill.practice.history import History, as_text, pose_stored
 from srmdrill.practice.kept import SatExam
 from srmdrill.practice.sheets import weak_slots
+from srmdrill.practice.skills import usual_marks
 from srmdrill.problems.grading import Verdict, grade_problem
 from srmdrill.sets.generator import Slot, issue_all
 from srmdrill.sets.issued import Issued, Posed
 from srmdrill.sets.planning import Request, plan, slot_of
 from srmdrill.sets.storage import Planned, new_seed
 from srmdrill.subjects import catalogue
-from srmdrill.subjects.mix import apportion, family_weights
-from srmdrill.subjects.syllabus import SUBJECTS, SYLLABUS
+from srmdrill.subjects.mix import apportion
+from srmdrill.subjects.syllabus import SYLLABUS
 
 
 class TimeUp(Exception):
@@ -49,7 +49,8 @@ def start_exam(
     slots = weak_slots(history, request, today()) if weak else ()
     seed = new_seed() if seed is None else seed
     paper = draw_paper(count, seed, syllabus=syllabus, topics=topics, weak=slots)
-    return Exam.start(history, paper, 60 * minutes if minutes else usual_seconds(count))
+    usual = 60 * count * SYLLABUS.minutes / SYLLABUS.questions
+    return Exam.start(history, paper, 60 * minutes if minutes else usual)
 
 
 def draw_paper(
@@ -67,25 +68,17 @@ def _weighted_on(request: Request, seed: int) -> list[Slot]:
         return []
     names = catalogue.family_names((), request.topics)
     stated, within = catalogue.concept_subjects((), request.topics), request.keeps_within
-    shares = {True: SYLLABUS.conceptual_share, False: 1 - SYLLABUS.conceptual_share}
-    weights = {}
-    for subject, (is_conceptual, share) in product(SUBJECTS, shares.items()):
-        among = family_weights(subject, is_conceptual, syllabus=within)
-        for name, weight in among.items():
-            if name in names and (subject in stated or not catalogue.is_conceptual(name)):
-                weights[subject, name] = (
-                    SUBJECTS[subject].share * share * weight / sum(among.values())
-                )
+    weights = {
+        (subject, name): marks
+        for (subject, name), marks in usual_marks(syllabus=within).items()
+        if name in names and (subject in stated or not catalogue.is_conceptual(name))
+    }
     chance = Chance(seed, "plan")
     shuffled = {place: weights[place] for place in chance.shuffled(weights)}
     return [
         slot_of(Planned(family=name, style="choice", syllabus=within, subjects=(subject,)))
         for subject, name in apportion(chance, shuffled, request.count or 1)
     ]
-
-
-def usual_seconds(count: int) -> float:
-    return 60 * count * SYLLABUS.minutes / SYLLABUS.questions
 
 
 class Script:
@@ -104,6 +97,10 @@ class Script:
     @property
     def size(self) -> int:
         return len(self.questions)
+
+    @property
+    def times(self) -> list[float]:
+        return [each.seconds for each in self.questions]
 
     @property
     def seconds_left(self) -> float:
@@ -125,10 +122,6 @@ class Exam(Script):
         super().__init__(list(stored.values()))
         self._history, self._ids = history, list(stored)
         self.id = next(iter(stored), 0)  # no other exam has had it, or will
-
-    @staticmethod
-    def is_under_way(history: History) -> bool:
-        return history.database.execute("SELECT 1 FROM exam").fetchone() is not None
 
     @classmethod
     def start(cls, history: History, paper: Sequence[Issued], seconds: float) -> "Exam":

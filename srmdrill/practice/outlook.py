@@ -1,6 +1,6 @@
 """The study plan in a history: changing it, and what it means from today to the exam."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from itertools import groupby
 from math import ceil
@@ -12,11 +12,11 @@ from srmdrill.limits import DAILY_MINUTES
 from srmdrill.numbers.chance import Chance
 from srmdrill.practice.agenda import agenda
 from srmdrill.practice.course import TopicToRead, course, mock_days, readings
-from srmdrill.practice.days import study_day
+from srmdrill.practice.days import spelled
 from srmdrill.practice.history import History
 from srmdrill.practice.kept import StudyPlan
 from srmdrill.practice.skills import curriculum
-from srmdrill.practice.study_plan import spelled
+from srmdrill.practice.standing import Standing
 from srmdrill.subjects.syllabus import SUBJECT_OF, SUBJECTS, TITLES
 
 _READINGS_SHOWN = 4
@@ -60,20 +60,14 @@ def adopt(history: History, plan: StudyPlan | None) -> None:
                 history.forget(session)  # the next one takes up its half-answered problem
 
 
-def drop_earlier_drills(history: History, today: date) -> None:
-    """A planned drill is one day's. A later day has other reviews due, and all of its minutes."""
-    with history.transaction():
-        for session in history.sessions():
-            is_left = session.agenda and not session.is_finished
-            if is_left and all(study_day(turn.attempt.at) < today for turn in session.turns):
-                history.forget(session)
-
-
-def outlook(history: History, today: date) -> Outlook:
+def outlook(
+    history: History, today: date, standings: Mapping[str, Standing] | None = None
+) -> Outlook:
+    """`standings` are today's, if they have been read already."""
     plan = history.kept(StudyPlan)
     if plan is None:
         return Outlook()
-    standings = history.standings_on(today)
+    standings = standings or history.standings_on(today)
     ahead = course(plan, standings, today)
     drill = agenda(plan, curriculum(syllabus=True), standings, today, Chance())
     statements = sum(bool(skill.statement) for skill, _ in drill)

@@ -29,7 +29,7 @@ from srmdrill.practice.attempts import Attempt
 from srmdrill.practice.bargains import Bargain, bargains
 from srmdrill.practice.course import mock_days, open_skills
 from srmdrill.practice.days import study_day
-from srmdrill.practice.exam import Exam, Script
+from srmdrill.practice.exam import Script
 from srmdrill.practice.forecast import GUESS, ExpectedScore, Forecast, forecast
 from srmdrill.practice.history import History
 from srmdrill.practice.kept import SatExam, StudyPlan
@@ -105,7 +105,7 @@ def measure(history: History, today: date) -> Progress:
     if plan:  # what a mock exam asked of unread topics is not due
         due = replace(due_on(today, open_skills(plan, skills, standings), standings), new=due.new)
     mistakes = _mistakes(started)
-    under_way = Exam.is_under_way(history)
+    under_way = bool(history.questions())
     has_work = due.families or due.statements or due.new or any(each.chased for each in mistakes)
     is_mock_day = plan and today in mock_days(plan, today)
     if is_mock_day and all(study_day(each.at) != today for each in history.all_kept(SatExam)):

@@ -1,11 +1,8 @@
 """What a drill and an exam show, as blocks that any front end can render."""
 
-import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Literal
-
-from msgspec.structs import replace
 
 from srmdrill.document import (
     Beside,
@@ -25,9 +22,8 @@ from srmdrill.document import (
     table,
 )
 from srmdrill.export import pages
-from srmdrill.export.statistical_tables import NAMES, table_blocks
-from srmdrill.export.subject_marks import clock as clock
-from srmdrill.export.subject_marks import subject_marks
+from srmdrill.export.corrections import changes_in
+from srmdrill.export.subject_marks import clock, subject_marks
 from srmdrill.practice.drill import Drill
 from srmdrill.practice.exam import Exam, Script
 from srmdrill.practice.exercise import Exercise
@@ -98,15 +94,6 @@ def hint(exercise: Exercise, step: Step | None) -> Block:
         more = "more " * bool(exercise.attempt.hints)
         return aside(f"There are no {more}hints. Ask for the solution to see the working.")
     return Callout("note", f"Hint: {step.title}", (step.method, *step.work))
-
-
-def tables(line: str) -> list[Block] | None:
-    """For `tables`, or for `table t` and the like; None for any other request."""
-    found = re.fullmatch(r"(?:(\S+) )?tables?(?: (\S+))?", line.lower())
-    if not found:
-        return None
-    which = (found[1] or found[2] or "").replace("z", "n")[:1]
-    return list(table_blocks([name for name in NAMES if name.startswith(which)] or NAMES))
 
 
 def key(exercise: Exercise) -> Block:
@@ -203,6 +190,8 @@ def exam_results(exam: Script) -> Iterator[Block]:
         rows.append((str(number), posed.problem.title, each.answer, right, mark, spent))
     yield Heading("Results")
     yield table(["", "Question", "Yours", "Key", "Mark", "Time"], rows, prose=(1, 2, 3, 4))
+    yield subject_marks(exam.problems, verdicts, exam.times)
+    yield from changes_in(exam.problems, verdicts).blocks()
     allowed = sum(each.allowed for each in exam.questions)
     used = allowed - exam.seconds_left
     yield p(
@@ -211,21 +200,12 @@ def exam_results(exam: Script) -> Iterator[Block]:
     )
 
 
-def by_subject(script: Script) -> list[Block]:
-    seconds = [each.seconds for each in script.questions]
-    return [subject_marks(script.problems, script.verdicts(), seconds)]
-
-
 def exam_key(script: Script, day: date) -> Document:
-    """The graded key, whose opening marks gain their times."""
-    key = pages.graded(f"Mock exam, {day}", script.problems, script.verdicts())
-    (booklet,) = key.booklets
-    timed = replace(booklet, blocks=(*by_subject(script), *booklet.blocks[1:]))
-    return replace(key, booklets=(timed,))
+    return pages.graded(f"Mock exam, {day}", script.problems, script.verdicts(), script.times)
 
 
 def miss(review: Review, index: int) -> list[Block]:
-    """The question that was missed, with each part's answer, diagnosis and key."""
+    """The question that was missed, with each part's answer, diagnosis and key, and the working."""
     missed, problem = review.session.misses[index], review.missed(index)
     title = f"Miss {index + 1} of {review.length}. {problem.title}"
     blocks = [Heading(title, aside=source(missed)), *problem.question]
@@ -234,12 +214,7 @@ def miss(review: Review, index: int) -> list[Block]:
         shown = (*pages.prompt_blocks(asked), past(asked, mark))
         item = Item(f"({part_letter(at)})", shown)
         blocks += [Listing((item,))] if len(problem.parts) > 1 else shown
-    return blocks
-
-
-def miss_working(review: Review, index: int) -> list[Block]:
-    is_explained = review.session.misses[index].is_explained
-    return [] if is_explained else list(pages.solution_blocks(review.missed(index)))
+    return blocks if missed.is_explained else [*blocks, *pages.solution_blocks(problem)]
 
 
 def source(missed: Miss) -> str:

@@ -2,10 +2,13 @@
 
 import secrets
 from collections.abc import Sequence
+from datetime import date
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from srmdrill.practice import review
+from srmdrill.practice.days import study_day
 from srmdrill.practice.drill import Drill
 from srmdrill.practice.history import History
 from srmdrill.practice.kept import Session
@@ -13,6 +16,8 @@ from srmdrill.problems.problem import Difficulty, Style
 from srmdrill.subjects import catalogue
 
 _MOST_KEPT = 8
+
+D = TypeVar("D", bound=Drill)
 
 
 def wish(
@@ -42,25 +47,34 @@ def opened(history: History, session: Session) -> Drill:
     return (review.Review if session.misses else Drill)(history, session)
 
 
-def unfinished(history: History) -> list[Session]:
-    """The one worked on last comes first."""
-    return [each for each in history.sessions() if not each.is_finished]
+def drills_left(history: History, today: date) -> list[Session]:
+    """Those that can go on. The one worked on last comes first."""
+    unfinished = (each for each in history.sessions() if not (each.is_finished or each.misses))
+    return [each for each in unfinished if not _has_lapsed(each, today)]
 
 
-def left_with(history: History, wished: Session) -> Session | None:
-    """The unfinished drill with the same options."""
-    drills = (each for each in unfinished(history) if not each.misses)
-    return next((each for each in drills if _options(each) == _options(wished)), None)
+def _has_lapsed(session: Session, today: date) -> bool:
+    """A planned drill is one day's. A later day has other reviews due, and all of its minutes."""
+    is_left = bool(session.agenda) and not session.is_finished
+    return is_left and all(study_day(turn.attempt.at) < today for turn in session.turns)
 
 
-def drill_for(history: History, wished: Session, *, new: bool = False) -> Drill:
-    """The one that was left, unless a `new` one is to take its place."""
+def is_like(session: Session, wished: Session) -> bool:
+    """Whether the same options would ask for both."""
+    return _options(session) == _options(wished)
+
+
+def drill_for(history: History, wished: Session, today: date, *, new: bool = False) -> Drill:
+    """The one that was left with the same options, unless a `new` one is to take its place."""
     with history.transaction():
-        if left := left_with(history, wished):
-            if not new:
-                return Drill(history, left)
-            history.forget(left)
-        return _begun(history, wished)
+        for each in history.sessions():
+            if _has_lapsed(each, today):
+                history.forget(each)
+            elif is_like(each, wished) and not (each.is_finished or each.misses):
+                if not new:
+                    return Drill(history, each)
+                history.forget(each)
+        return _begun(Drill(history, wished))
 
 
 def review_for(history: History, wished: Session) -> review.Review | None:
@@ -69,26 +83,24 @@ def review_for(history: History, wished: Session) -> review.Review | None:
     """
     with history.transaction():
         misses = review.waiting(history, wished.topics)
-        for each in unfinished(history):
-            if each.misses and _options(each) == _options(wished):
+        for each in history.sessions():
+            if is_like(each, wished) and each.misses and not each.is_finished:
                 twins = {turn.attempt.key for turn in each.turns}
                 others = [miss for miss in misses if miss.attempt.key not in twins]
                 if each.misses[each.place - 1] in others[:1]:
                     return review.Review(history, each)
                 history.forget(each)
-        if not misses:
-            return None
         wished = replace(wished, misses=review.first_few(misses, wished.count))
-        return review.Review(history, _begun(history, wished).session)
+        return _begun(review.Review(history, wished)) if misses else None
 
 
-def _begun(history: History, session: Session) -> Drill:
+def _begun(drill: D) -> D:
     """Its answers are in the attempts, so an old session is only a bookmark."""
+    history = drill.history
     by_use = sorted(history.sessions(), key=lambda each: each.is_finished)
     for old in by_use[_MOST_KEPT - 1 :]:
         history.forget(old)
-    drill = opened(history, session)
-    drill.session = replace(session, length=drill.length)
+    drill.session = replace(drill.session, length=drill.length)
     history.keep(drill.session)
     return drill
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import product
 from typing import Any
 
 from msgspec import Struct
@@ -12,12 +13,7 @@ from srmdrill.subjects import catalogue
 from srmdrill.subjects.concepts import recall
 from srmdrill.subjects.concepts.bank import Statement, among, original, statements
 from srmdrill.subjects.mix import family_weights, interleaved
-from srmdrill.subjects.syllabus import (
-    CATALOGUE,
-    SUBJECTS,
-    SYLLABUS,
-    with_statement_forms,
-)
+from srmdrill.subjects.syllabus import CATALOGUE, SUBJECTS, SYLLABUS, with_statement_forms
 
 # How long one go takes, with the reading of its feedback. A calculation gets the exam's pace.
 _CALCULATION_MINUTES = SYLLABUS.minutes / SYLLABUS.questions
@@ -84,23 +80,29 @@ def curriculum(
     return problems + interleaved(claims)
 
 
+def usual_marks(*, syllabus: bool) -> dict[tuple[str, str], float]:
+    """By subject and family, the marks on an average paper."""
+    shares = {True: SYLLABUS.conceptual_share, False: 1 - SYLLABUS.conceptual_share}
+    marks: dict[tuple[str, str], float] = {}
+    for subject, (is_conceptual, share) in product(SUBJECTS, shares.items()):
+        weights = family_weights(subject, is_conceptual, syllabus=syllabus)
+        unit = SYLLABUS.questions * SUBJECTS[subject].share / 100 * share / sum(weights.values())
+        marks |= {(subject, family): unit * weight for family, weight in weights.items()}
+    return marks
+
+
 @cache
 def examined() -> tuple[tuple[Skill, float], ...]:
     """Each skill that belongs to a topic, with the marks that it has on an average paper.
 
     A subject's statements share the marks of the questions that are made from them.
     """
-    marks: dict[str, float] = {}
-    for name, subject in SUBJECTS.items():
-        conceptual = SYLLABUS.conceptual_share
-        for is_conceptual, share in ((True, conceptual), (False, 1 - conceptual)):
-            weights = family_weights(name, is_conceptual, syllabus=True)
-            unit = SYLLABUS.questions * subject.share / 100 * share / sum(weights.values())
-            marks |= {family: unit * weight for family, weight in weights.items()}
-            if is_conceptual:
-                pooled = sum(marks.pop(form) for form in SYLLABUS.conceptual)
-                ids = [each.id for each in statements(name).values() if each.in_syllabus]
-                marks |= dict.fromkeys(map(statement_skill, ids), pooled / len(ids))
+    usual = usual_marks(syllabus=True)
+    marks = {name: worth for (_, name), worth in usual.items() if name not in SYLLABUS.conceptual}
+    for subject in SUBJECTS:
+        pooled = sum(usual[subject, form] for form in SYLLABUS.conceptual)
+        ids = [each.id for each in statements(subject).values() if each.in_syllabus]
+        marks |= dict.fromkeys(map(statement_skill, ids), pooled / len(ids))
     return tuple(
         (skill, marks[skill.name]) for skill in curriculum(syllabus=True) if skill.name in marks
     )

@@ -6,6 +6,7 @@ from itertools import product
 
 from srmdrill.errors import InputError
 from srmdrill.limits import DAILY_MINUTES, PLAN_DAYS
+from srmdrill.practice.days import spelled
 from srmdrill.practice.kept import LEAST_MINUTES, StudyPlan
 from srmdrill.subjects.catalogue import topic_name
 from srmdrill.subjects.syllabus import CONCEPTS, SUBJECT_OF
@@ -105,8 +106,3 @@ def read_date(typed: str, today: date) -> date:
             f"Write {first} or {second}, or spell out the month."
         )
     return first
-
-
-def spelled(day: date, today: date | None = None) -> str:
-    """The year is left out when it is today's."""
-    return f"{day:%B} {day.day}" + ("" if today and day.year == today.year else f", {day.year}")

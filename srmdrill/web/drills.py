@@ -15,7 +15,6 @@ from srmdrill.practice import screens, sessions
 from srmdrill.practice.days import now, today
 from srmdrill.practice.drill import Drill
 from srmdrill.practice.exercise import Exercise
-from srmdrill.practice.outlook import drop_earlier_drills
 from srmdrill.practice.review import Review, waiting
 from srmdrill.problems.grading import Verdict
 from srmdrill.problems.problem import Difficulty, Style
@@ -51,8 +50,7 @@ def begin() -> Response:
         style=form.style,
         difficulty=form.difficulty,
     )
-    drop_earlier_drills(history(), today())
-    return _onward(sessions.drill_for(history(), wished))
+    return _onward(sessions.drill_for(history(), wished, today()))
 
 
 @views.post("/review")

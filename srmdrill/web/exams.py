@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from werkzeug import Response
 
 from srmdrill import limits
+from srmdrill.export.subject_marks import subject_marks
 from srmdrill.practice import review, screens
 from srmdrill.practice.attempts import Moment
 from srmdrill.practice.days import now
@@ -148,14 +149,14 @@ def finish(id: int) -> Response:
 @views.get("/exam/<int(min=1):id>/results")
 def results(id: int) -> str:
     sat, script = _sat(id)
-    rights = [bool(verdict.score) for (verdict,) in script.verdicts()]
+    verdicts = script.verdicts()
     next_review = review.first_few(review.waiting(history()), None)
     return page(
         "exam-results",
         sat=sat,
         exam=script,
-        rights=rights,
-        blocks=screens.by_subject(script),
+        rights=[bool(verdict.score) for (verdict,) in verdicts],
+        blocks=[subject_marks(script.problems, verdicts, script.times)],
         waiting=sum(each.attempt.at == sat.at for each in next_review),
     )
 

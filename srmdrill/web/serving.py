@@ -15,6 +15,7 @@ from srmdrill.export import pages
 from srmdrill.export.statistical_tables import NAMES
 from srmdrill.export.subject_marks import clock
 from srmdrill.practice import screens
+from srmdrill.practice.days import spelled, today
 from srmdrill.practice.history import History, open_history
 from srmdrill.render.formats import Paper, render_files
 from srmdrill.render.html import render_page
@@ -28,7 +29,7 @@ T = TypeVar("T")
 add_filters(
     counted=counted,
     letter=LETTERS.__getitem__,
-    day=lambda at: f"{at:%B} {at.day}",
+    day=lambda at: spelled(at, today()),
     figures_in_words=figures_in_words,
     title_of=lambda name: TITLES.get(name, name),
 )

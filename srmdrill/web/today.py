@@ -17,8 +17,7 @@ views = Blueprint("today", __name__)
 @views.get("/")
 def home() -> str:
     day, standings = today(), history().standings_on(today())
-    outlook.drop_earlier_drills(history(), day)
-    ahead = outlook.outlook(history(), day)
+    ahead, left = outlook.outlook(history(), day, standings), sessions.drills_left(history(), day)
     return page(
         "today",
         day=day,
@@ -26,8 +25,8 @@ def home() -> str:
         score=progress.expectation(history(), standings, day).score,
         ahead=ahead,
         reminder=list(outlook.reading_reminder(ahead, day)),
-        left=[each for each in sessions.unfinished(history()) if not each.misses],
-        usual=sessions.left_with(history(), sessions.wish()),
+        left=left,
+        usual=next((each for each in left if sessions.is_like(each, sessions.wish())), None),
         misses=len(review.waiting(history())),
         exam=Exam(history()),
     )

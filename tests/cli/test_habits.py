@@ -8,7 +8,6 @@ import pytest
 
 from srmdrill.cli import prompts
 from srmdrill.practice.history import open_history
-from srmdrill.practice.sessions import unfinished
 from tests.commands import key_of, srmdrill
 from tests.terminals import MORE
 
@@ -71,7 +70,7 @@ def test_a_drill_takes_a_style_and_a_difficulty():
     options = "--family vif --style ranges --difficulty hard"
     assert f"srmdrill drill {options}" in srmdrill("drill", *options.split()).out
     with open_history() as history:
-        issued = unfinished(history)[0].turns[0].attempt.issued
+        issued = history.sessions()[0].turns[0].attempt.issued
     assert (issued.style, issued.difficulty) == ("ranges", "hard")
 
 

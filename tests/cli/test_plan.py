@@ -60,8 +60,8 @@ def test_a_planned_drill_goes_on_that_day_and_gives_way_on_a_later_one(folder, m
     srmdrill("drill", typed="solution\nquit\n")
     assert "Going on with your drill, at 2 of" in srmdrill("drill", typed="quit\n").out
     later = days.now() + timedelta(days=3)
-    monkeypatch.setattr("srmdrill.cli.drill_command.now", lambda: later)
-    monkeypatch.setattr("srmdrill.cli.drill_command.today", lambda: days.study_day(later))
+    monkeypatch.setattr("srmdrill.cli.drill_prompts.now", lambda: later)
+    monkeypatch.setattr(days, "now", lambda: later)
     shown = srmdrill("drill", typed="skip\n" * 90).out
     assert "Going on" not in shown
     assert re.search(r"^\d+ of \d+\. .* (due|second look), easy$", shown, re.MULTILINE)

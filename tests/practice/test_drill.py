@@ -82,7 +82,7 @@ def test_a_drill_made_again_for_each_request_is_the_same_drill(history):
         asked = [work(unbroken.next(NOW), NOW).attempt.issued for _ in range(9)]
         standings = history.standings()
         database.rollback()
-    drill = sessions.drill_for(history, sessions.wish(seed=1, syllabus=False))
+    drill = sessions.drill_for(history, sessions.wish(seed=1, syllabus=False), NOW.date())
     for issued in asked:
         exercise = revived(history, drill).go_on(NOW)
         assert exercise.attempt.issued.name == issued.name

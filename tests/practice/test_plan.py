@@ -141,16 +141,17 @@ def test_a_real_drill_follows_the_plan_whatever_a_mock_exam_asked(history):
     for index in range(exam.size):
         exam.answer(index, "A")
     exam.finish(evening(-5))
-    sessions.drill_for(history, sessions.wish(seed=1)).go_on(evening())  # from before the plan
+    before_the_plan = sessions.drill_for(history, sessions.wish(seed=1), TODAY)
+    before_the_plan.go_on(evening())
     adopt(history, revised(None, TODAY, exam_date="June 30", minutes=15, read=["pca"]))
     promised = outlook(history, TODAY).today
-    drill = sessions.drill_for(history, sessions.wish(seed=1))
+    drill = sessions.drill_for(history, sessions.wish(seed=1), TODAY)
     while exercise := drill.go_on(evening()):
         work(exercise, evening())
     issued = [turn.attempt.issued for turn in drill.session.turns]
     assert len(issued) == promised.problems + promised.statements
     assert {subject_of(each.family, each.given) for each in issued} == {"pca"}
-    named = sessions.drill_for(history, sessions.wish(families=["wcss"]))
+    named = sessions.drill_for(history, sessions.wish(families=["wcss"]), TODAY)
     assert (named.next(evening()).turn.skill, named.length) == ("wcss", 7)
 
 

@@ -8,7 +8,7 @@ from srmdrill.errors import InputError
 from srmdrill.practice import screens
 from srmdrill.practice.exam import draw_paper, start_exam
 from srmdrill.practice.review import waiting
-from srmdrill.practice.sessions import drill_for, review_for, unfinished, wish
+from srmdrill.practice.sessions import drill_for, drills_left, review_for, wish
 from srmdrill.practice.sheets import record_set
 from srmdrill.problems.grading import grade_problem
 from srmdrill.render.text import blocks_text, to_text
@@ -17,6 +17,8 @@ from srmdrill.sets.planning import Request, plan
 from srmdrill.subjects.catalogue import subject_of
 from srmdrill.subjects.syllabus import CATALOGUE, SUBJECTS
 from tests.practice.learners import answer, codes, evening, start, work
+
+TODAY = evening().date()
 
 
 def words(blocks):
@@ -122,12 +124,12 @@ def test_a_review_keeps_to_its_topics_and_count(history):
 
 
 def test_only_the_same_options_go_on_with_a_drill(history):
-    first = drill_for(history, wish(topics=["Trees"]))
+    first = drill_for(history, wish(topics=["Trees"]), TODAY)
     first.go_on(evening()).skip(evening())
-    assert drill_for(history, wish(topics=["trees"])).session.place == 2
-    assert drill_for(history, wish(topics=["trees"], style="choice")).session.place == 1
-    assert drill_for(history, wish(topics=["trees"]), new=True).session.place == 1
-    assert first.session.id not in [each.id for each in unfinished(history)]
+    assert drill_for(history, wish(topics=["trees"]), TODAY).session.place == 2
+    assert drill_for(history, wish(topics=["trees"], style="choice"), TODAY).session.place == 1
+    assert drill_for(history, wish(topics=["trees"]), TODAY, new=True).session.place == 1
+    assert first.session.id not in [each.id for each in drills_left(history, TODAY)]
 
 
 def test_a_graded_key_opens_with_marks_and_times_by_subject(history):
@@ -162,7 +164,7 @@ def test_an_exam_of_weak_spots(history):
 
 
 def test_an_exam_of_weak_statements_keeps_to_their_subject(history):
-    drill = drill_for(history, wish(topics=["trees"], seed=1))
+    drill = drill_for(history, wish(topics=["trees"], seed=1), TODAY)
     drill.go_on(evening()).skip(evening())
     slip(drill.go_on(evening()), evening())
     paper = [each.issued for each in start_exam(history, 5, seed=1, weak=True).questions]

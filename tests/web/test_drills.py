@@ -1,3 +1,6 @@
+from datetime import timedelta
+
+from srmdrill.practice import days
 from srmdrill.practice.history import location, open_history
 from srmdrill.render.html import blocks_html
 from srmdrill.subjects.syllabus import CATALOGUE
@@ -101,6 +104,20 @@ def test_a_drill_passes_between_the_browser_and_the_terminal(visitor):
     assert "You stopped at 3 of 21" in restarted.text
     restarted.press("Go on with the drill")
     assert "3 of 21" in restarted.text and tallies()[:2] == (2, 2)
+
+
+def test_a_planned_drill_is_offered_only_on_its_day(visitor, monkeypatch):
+    visitor.post("/plan", minutes=30)
+    visitor.post("/drill")
+    first = visitor.address
+    visitor.get("/")
+    assert "You stopped at 1 of" in visitor.text
+    tomorrow = days.now() + timedelta(days=1)
+    monkeypatch.setattr(days, "now", lambda: tomorrow)
+    visitor.get("/")
+    assert "You stopped" not in visitor.text
+    visitor.press("Start the drill")
+    assert visitor.address != first and visitor.get(first).status_code == 404
 
 
 def test_a_history_that_is_damaged_meanwhile_is_reported_and_left_alone(visitor):
