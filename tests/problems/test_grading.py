@@ -8,7 +8,7 @@ from srmdrill.answers import Count, Number, Numbers, parse
 from srmdrill.problems.grading import grade_problem
 from srmdrill.problems.problem import Follow, Mistake, part
 from srmdrill.render.text import plain
-from srmdrill.subjects.clustering.common.linkage.merges import Merges
+from srmdrill.subjects.clustering.hierarchy.merges import Merges
 from srmdrill.subjects.clustering.kernel.surds import sqrt
 from tests.marking import mark, problem_of
 

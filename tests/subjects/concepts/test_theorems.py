@@ -9,16 +9,18 @@ import pytest
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 
 from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate, linkage_distance
-from srmdrill.subjects.clustering.kernel.lloyd import (
+from srmdrill.subjects.clustering.kernel.lloyd import lloyd
+from srmdrill.subjects.clustering.kernel.optimum import optimal
+from srmdrill.subjects.clustering.kernel.points import (
     assignment_of,
     grouping_of,
-    lloyd,
+    mean,
     pairwise_variation,
+    squared_distance,
     sum_of_squares,
     wcss,
 )
-from srmdrill.subjects.clustering.kernel.optimum import optimal
-from srmdrill.subjects.clustering.kernel.space import Space, mean, squared_distance
+from srmdrill.subjects.clustering.kernel.space import Space
 from srmdrill.subjects.clustering.working.finished_tree import dendrogram
 from tests.subjects.concepts import oracle
 

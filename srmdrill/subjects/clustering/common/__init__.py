@@ -1,1 +1,1 @@
-"""Givens, draws and slips that several families share."""
+"""Givens, draws and slips that families of every kind share."""

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from heapq import nsmallest
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.dataset import Dataset
+from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage
 from srmdrill.subjects.clustering.working.stages import stages
 

@@ -6,9 +6,10 @@ from string import ascii_uppercase
 from typing import ClassVar
 
 from srmdrill import kit, limits
-from srmdrill.errors import require as require
-from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.kernel.space import Cluster, Metric, Point, Space
+from srmdrill.errors import require
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.kernel.points import Cluster, Point
+from srmdrill.subjects.clustering.kernel.space import Metric, Space
 
 _MOST_FEATURES = 8
 _LONGEST_LABEL = 12

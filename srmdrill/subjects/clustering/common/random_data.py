@@ -7,7 +7,7 @@ from string import ascii_uppercase
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.cluster_settings import Story, story
-from srmdrill.subjects.clustering.kernel.space import Point
+from srmdrill.subjects.clustering.kernel.points import Point
 
 
 class Located(Story):
@@ -80,3 +80,45 @@ def observed(chance: kit.Chance, count: int, dimensions: int, *, dense: bool = F
         "matrix": () if dimensions else dissimilarities(chance, count, high=high),
         **story(chance, count, dimensions),
     }
+
+
+def unpatterned(chance: kit.Chance, count: int, dimensions: int, reach: int = 35) -> Observed:
+    """Points or, with no dimensions, a matrix. The scale varies, so that no height is usual."""
+    low, span = chance.integer(2, 25), chance.integer(20, 70) if dimensions == 1 else 11
+    return {
+        "points": scattered(chance, count, dimensions, span) if dimensions else (),
+        "matrix": () if dimensions else dissimilarities(chance, count, low, low + reach),
+        **story(chance, count, dimensions),
+    }
+
+
+def placed(
+    chance: kit.Chance, groups: Iterable[Iterable[Sequence[float]]]
+) -> tuple[Located, tuple[tuple[str, ...], ...]] | None:
+    """The groups' points rounded, shuffled and moved near the origin, and each group's labels."""
+    rows = chance.shuffled(
+        (tuple(map(round, row)), number) for number, group in enumerate(groups) for row in group
+    )
+    places, assignment = zip(*rows, strict=True)
+    if len(set(places)) < len(places):
+        return None
+    corner = [min(column) - chance.integer(0, 2) for column in zip(*places, strict=True)]
+    points = as_points([x - low for x, low in zip(row, corner, strict=True)] for row in places)
+    return {"points": points, **story(chance, len(points), len(corner))}, label_groups(assignment)
+
+
+def around(
+    chance: kit.Chance, center: Sequence[float], count: int, spread: int
+) -> list[tuple[float, ...]]:
+    """Distinct points within `spread` of a center in each feature."""
+    return [
+        tuple(x + step.numerator for x, step in zip(center, offset, strict=True))
+        for offset in scattered(chance, count, len(center), spread, -spread)
+    ]
+
+
+def heading(chance: kit.Chance, dimensions: int) -> tuple[float, ...]:
+    """A direction of length 1."""
+    steps = [chance.pick((-1, 1)) * chance.uniform(0.05, 1) for _ in range(dimensions)]
+    length = sum(step * step for step in steps) ** 0.5
+    return tuple(step / length for step in steps)

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.dataset import Dataset
+from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
-from srmdrill.subjects.clustering.kernel.space import Distance, Grouping
+from srmdrill.subjects.clustering.kernel.points import Grouping
+from srmdrill.subjects.clustering.kernel.space import Distance
 
 PAIRWISE_LINKAGES: tuple[Linkage, ...] = ("single", "complete", "average")
 OTHER_LINKAGE = {

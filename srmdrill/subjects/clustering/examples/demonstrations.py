@@ -4,21 +4,21 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.dataset import Dataset, say_point
+from srmdrill.subjects.clustering.dataset import Dataset, say_point
 from srmdrill.subjects.clustering.examples.example import Example, Method
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate, linkage_distance
 from srmdrill.subjects.clustering.kernel.divisive import diana
-from srmdrill.subjects.clustering.kernel.lloyd import lloyd, wcss
+from srmdrill.subjects.clustering.kernel.lloyd import lloyd
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.optimum import optimal
-from srmdrill.subjects.clustering.kernel.space import Cluster, Grouping, Space, mean
+from srmdrill.subjects.clustering.kernel.points import Cluster, Grouping, mean, members, wcss
+from srmdrill.subjects.clustering.kernel.space import Space
 from srmdrill.subjects.clustering.working.display import data_block, plot
 from srmdrill.subjects.clustering.working.finished_tree import (
     dendrogram,
     height_between,
     merge_table,
 )
-from srmdrill.subjects.clustering.working.kmeans_steps import members
 
 _MOST_K = 5
 

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.cluster_settings import story
-from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.givens import Points
-from srmdrill.subjects.clustering.common.kmeans.splits import (
+from srmdrill.subjects.clustering.common.random_data import scattered
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.kernel.points import Point
+from srmdrill.subjects.clustering.kmeans.splits import (
     SHORTCUT,
     SPLIT_MISTAKES,
     Split,
@@ -22,9 +24,7 @@ from srmdrill.subjects.clustering.common.kmeans.splits import (
     widest_gap_rival,
     widest_gaps,
 )
-from srmdrill.subjects.clustering.common.kmeans.sums import least_at, listed_mistakes
-from srmdrill.subjects.clustering.common.random_data import scattered
-from srmdrill.subjects.clustering.kernel.space import Point
+from srmdrill.subjects.clustering.kmeans.sums import least_at, listed_mistakes
 from srmdrill.subjects.clustering.working.display import data_block
 from srmdrill.subjects.clustering.working.kmeans_steps import wcss_rule
 

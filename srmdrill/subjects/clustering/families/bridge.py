@@ -6,17 +6,19 @@ from itertools import combinations, pairwise
 from typing import Literal, TypeAlias
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.agglomerated import possible_heights
-from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.fairness import MARGIN, apart, clear_merges
 from srmdrill.subjects.clustering.common.givens import Distances
-from srmdrill.subjects.clustering.common.linkage.cluster_distance import (
+from srmdrill.subjects.clustering.common.random_data import around, heading, placed
+from srmdrill.subjects.clustering.common.slips import OTHER_LINKAGE, miscounts, shared, wrong_cuts
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.hierarchy.agglomerated import possible_heights
+from srmdrill.subjects.clustering.hierarchy.cluster_distance import (
     METRIC_MISTAKES,
     both,
     both_ends,
     other_metric,
 )
-from srmdrill.subjects.clustering.common.linkage.histories import (
+from srmdrill.subjects.clustering.hierarchy.histories import (
     clustered_with,
     every_tree,
     history_step,
@@ -24,11 +26,9 @@ from srmdrill.subjects.clustering.common.linkage.histories import (
     metric_mistakes,
     pairwise_steps,
 )
-from srmdrill.subjects.clustering.common.linkage.sampling import around, heading, placed
-from srmdrill.subjects.clustering.common.slips import OTHER_LINKAGE, miscounts, shared, wrong_cuts
 from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate, linkage_distance
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
-from srmdrill.subjects.clustering.kernel.space import Cluster, Grouping
+from srmdrill.subjects.clustering.kernel.points import Cluster, Grouping
 from srmdrill.subjects.clustering.kernel.ties import tied_partitions
 from srmdrill.subjects.clustering.working.display import plot
 from srmdrill.subjects.clustering.working.distances import rule, sentence

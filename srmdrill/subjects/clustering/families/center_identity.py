@@ -5,9 +5,18 @@ from fractions import Fraction
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.cluster_settings import spelled, story
-from srmdrill.subjects.clustering.common.dataset import Dataset, position, say_point
 from srmdrill.subjects.clustering.common.givens import Points
-from srmdrill.subjects.clustering.common.kmeans.sums import (
+from srmdrill.subjects.clustering.common.random_data import as_points
+from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.dataset import Dataset, position, say_point
+from srmdrill.subjects.clustering.kernel.points import (
+    Point,
+    manhattan,
+    mean,
+    squared_distance,
+    sum_of_squares,
+)
+from srmdrill.subjects.clustering.kmeans.sums import (
     CENTROID_MISTAKES,
     MANHATTAN,
     WCSS_MISTAKES,
@@ -20,10 +29,6 @@ from srmdrill.subjects.clustering.common.kmeans.sums import (
     squares_about,
     wcss_mistakes,
 )
-from srmdrill.subjects.clustering.common.random_data import as_points
-from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.kernel.lloyd import sum_of_squares
-from srmdrill.subjects.clustering.kernel.space import Point, manhattan, mean, squared_distance
 from srmdrill.subjects.clustering.working.display import data_block
 from srmdrill.subjects.clustering.working.distances import squares
 from srmdrill.subjects.clustering.working.kmeans_steps import centroid_line, squares_line, sum_line

@@ -6,13 +6,13 @@ from itertools import accumulate, pairwise
 from typing import Literal, TypeAlias
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.choices import shapes
+from srmdrill.subjects.clustering.common import shapes
 from srmdrill.subjects.clustering.common.cluster_settings import story
-from srmdrill.subjects.clustering.common.dataset import say_point
+from srmdrill.subjects.clustering.dataset import say_point
 from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
-from srmdrill.subjects.clustering.kernel.lloyd import wcss
 from srmdrill.subjects.clustering.kernel.optimum import optimal
-from srmdrill.subjects.clustering.kernel.space import Cluster, Grouping, Point, Space
+from srmdrill.subjects.clustering.kernel.points import Cluster, Grouping, Point, wcss
+from srmdrill.subjects.clustering.kernel.space import Space
 from srmdrill.subjects.clustering.kernel.ties import tied_partitions
 
 Method: TypeAlias = Literal["k-means", "single", "complete"]

@@ -4,16 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.agglomerated import check_linkages, possible_heights
-from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.fairness import apart, clear_merges
 from srmdrill.subjects.clustering.common.givens import Distances
-from srmdrill.subjects.clustering.common.linkage.cluster_distance import (
-    METRIC_MISTAKES,
-    both,
-    both_ends,
-)
-from srmdrill.subjects.clustering.common.linkage.histories import (
+from srmdrill.subjects.clustering.common.random_data import unpatterned
+from srmdrill.subjects.clustering.common.slips import OTHER_LINKAGE, shared
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.hierarchy.agglomerated import check_linkages, possible_heights
+from srmdrill.subjects.clustering.hierarchy.cluster_distance import METRIC_MISTAKES, both, both_ends
+from srmdrill.subjects.clustering.hierarchy.histories import (
     clustered_with,
     difference_line,
     every_tree,
@@ -21,11 +19,9 @@ from srmdrill.subjects.clustering.common.linkage.histories import (
     metric_mistakes,
     pairwise_steps,
 )
-from srmdrill.subjects.clustering.common.linkage.sampling import unpatterned
-from srmdrill.subjects.clustering.common.slips import OTHER_LINKAGE, shared
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate, linkage_distance
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
-from srmdrill.subjects.clustering.kernel.space import Cluster
+from srmdrill.subjects.clustering.kernel.points import Cluster
 from srmdrill.subjects.clustering.working.distances import linkage_name, rule, sentence
 from srmdrill.subjects.clustering.working.finished_tree import meeting
 

@@ -5,7 +5,13 @@ from fractions import Fraction
 from itertools import combinations
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.agglomerated import (
+from srmdrill.subjects.clustering.common.cluster_settings import spelled
+from srmdrill.subjects.clustering.common.fairness import clear_greatest, clear_merges
+from srmdrill.subjects.clustering.common.nearest_point import others
+from srmdrill.subjects.clustering.common.random_data import as_points, dissimilarities, scattered
+from srmdrill.subjects.clustering.common.slips import shared, squared_height
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.hierarchy.agglomerated import (
     LINKAGE_SLIPS,
     Agglomerated,
     Form,
@@ -17,19 +23,11 @@ from srmdrill.subjects.clustering.common.agglomerated import (
     tie_note,
     within_islr,
 )
-from srmdrill.subjects.clustering.common.choices.nearest_point import others
-from srmdrill.subjects.clustering.common.cluster_settings import spelled
-from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.common.dendrogram.cuts import (
-    MEASURING_SLIPS,
-    mismeasured_trees,
-)
-from srmdrill.subjects.clustering.common.fairness import clear_greatest, clear_merges
-from srmdrill.subjects.clustering.common.random_data import as_points, dissimilarities, scattered
-from srmdrill.subjects.clustering.common.slips import shared, squared_height
+from srmdrill.subjects.clustering.hierarchy.cuts import MEASURING_SLIPS, mismeasured_trees
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate, linkage_distance
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
-from srmdrill.subjects.clustering.kernel.space import Space, squared_distance
+from srmdrill.subjects.clustering.kernel.points import squared_distance
+from srmdrill.subjects.clustering.kernel.space import Space
 from srmdrill.subjects.clustering.kernel.ties import tied_partitions
 from srmdrill.subjects.clustering.working.display import plot, points_table
 from srmdrill.subjects.clustering.working.finished_tree import (

@@ -7,7 +7,7 @@ from typing import Literal
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.cluster_settings import story
-from srmdrill.subjects.clustering.common.dendrogram.drawings import Drawing, random_drawing
+from srmdrill.subjects.clustering.hierarchy.drawings import Drawing, random_drawing
 from srmdrill.subjects.clustering.working.finished_tree import dendrogram
 
 Wording = kit.claims.Wording

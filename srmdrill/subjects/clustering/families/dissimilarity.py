@@ -5,7 +5,10 @@ from fractions import Fraction
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.choices.nearest_point import (
+from srmdrill.subjects.clustering.common.cluster_settings import spelled, story
+from srmdrill.subjects.clustering.common.fairness import apart
+from srmdrill.subjects.clustering.common.givens import Points
+from srmdrill.subjects.clustering.common.nearest_point import (
     clear_nearest,
     distance_to_chosen,
     distances_from,
@@ -14,13 +17,10 @@ from srmdrill.subjects.clustering.common.choices.nearest_point import (
     nearest_part,
     others,
 )
-from srmdrill.subjects.clustering.common.cluster_settings import spelled, story
-from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.common.fairness import apart
-from srmdrill.subjects.clustering.common.givens import Points
 from srmdrill.subjects.clustering.common.random_data import as_points, scattered
 from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.kernel.space import Point, correlation, squared_distance
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.kernel.points import Point, correlation, squared_distance
 from srmdrill.subjects.clustering.working.display import cell, data_block, points_table
 from srmdrill.subjects.clustering.working.distances import distance_line
 from srmdrill.subjects.clustering.working.finished_tree import with_lesson

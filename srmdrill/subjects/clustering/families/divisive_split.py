@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.agglomerated import possible_heights
-from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.fairness import apart, clear_greatest
 from srmdrill.subjects.clustering.common.givens import Distances
-from srmdrill.subjects.clustering.common.linkage.cluster_distance import (
+from srmdrill.subjects.clustering.common.random_data import unpatterned
+from srmdrill.subjects.clustering.common.slips import shared, squared_height
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.hierarchy.agglomerated import possible_heights
+from srmdrill.subjects.clustering.hierarchy.cluster_distance import (
     METRIC_MISTAKES,
     both_ends,
     metric_note,
     other_metric,
     partition_mistake,
 )
-from srmdrill.subjects.clustering.common.linkage.histories import pairwise_steps
-from srmdrill.subjects.clustering.common.linkage.sampling import unpatterned
-from srmdrill.subjects.clustering.common.slips import shared, squared_height
+from srmdrill.subjects.clustering.hierarchy.histories import pairwise_steps
 from srmdrill.subjects.clustering.kernel.divisive import (
     Split,
     diana,
@@ -24,8 +24,9 @@ from srmdrill.subjects.clustering.kernel.divisive import (
     tied_diana_partitions,
 )
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
+from srmdrill.subjects.clustering.kernel.points import Cluster, Grouping
 from srmdrill.subjects.clustering.kernel.rules import extreme_pair
-from srmdrill.subjects.clustering.kernel.space import Cluster, Distance, Grouping
+from srmdrill.subjects.clustering.kernel.space import Distance
 from srmdrill.subjects.clustering.working.display import data_block
 from srmdrill.subjects.clustering.working.distances import sentence
 from srmdrill.subjects.clustering.working.divisive_steps import (

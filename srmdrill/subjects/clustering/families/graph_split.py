@@ -7,16 +7,17 @@ from string import ascii_uppercase
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.common.givens import Labelled
-from srmdrill.subjects.clustering.common.linkage.cluster_distance import partition_mistake
-from srmdrill.subjects.clustering.common.linkage.hidden_number import hidden_among
 from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.kernel.divisive import (
+from srmdrill.subjects.clustering.hierarchy.cluster_distance import partition_mistake
+from srmdrill.subjects.clustering.hierarchy.hidden_number import hidden_among
+from srmdrill.subjects.clustering.kernel.graph import (
     Edge,
     graph_tree,
     spanning_tree,
     tied_graph_partitions,
 )
-from srmdrill.subjects.clustering.kernel.space import Distance, Grouping
+from srmdrill.subjects.clustering.kernel.points import Grouping
+from srmdrill.subjects.clustering.kernel.space import Distance
 from srmdrill.subjects.clustering.working.distances import sentence
 from srmdrill.subjects.clustering.working.divisive_steps import (
     SPANNING_RULE,

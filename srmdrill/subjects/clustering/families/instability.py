@@ -5,7 +5,9 @@ from itertools import pairwise
 from typing import TypeAlias, TypeVar
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.agglomerated import (
+from srmdrill.subjects.clustering.common.fairness import clear_merges
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.hierarchy.agglomerated import (
     LINKAGE_SLIPS,
     Agglomerated,
     Form,
@@ -14,17 +16,15 @@ from srmdrill.subjects.clustering.common.agglomerated import (
     tie_note,
     within_islr,
 )
-from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.common.dendrogram.cuts import (
+from srmdrill.subjects.clustering.hierarchy.cuts import (
     MEASURING_SLIPS,
     clusters_of,
     cut_part,
     wrong_clusters,
     wrong_trees,
 )
-from srmdrill.subjects.clustering.common.fairness import clear_merges
 from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
-from srmdrill.subjects.clustering.kernel.space import Grouping, Point
+from srmdrill.subjects.clustering.kernel.points import Grouping, Point
 from srmdrill.subjects.clustering.kernel.ties import tied_partitions
 from srmdrill.subjects.clustering.working.finished_tree import count_cut_step, with_lesson
 

@@ -4,23 +4,23 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.agglomerated import opening, possible_heights
-from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.fairness import apart, clear_merges
 from srmdrill.subjects.clustering.common.givens import Points
-from srmdrill.subjects.clustering.common.linkage.cluster_distance import (
+from srmdrill.subjects.clustering.common.random_data import around, heading, placed
+from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.hierarchy.agglomerated import opening, possible_heights
+from srmdrill.subjects.clustering.hierarchy.cluster_distance import (
     MEASURING_MISTAKES,
     both,
     measuring_slips,
     metric_slips,
 )
-from srmdrill.subjects.clustering.common.linkage.histories import (
+from srmdrill.subjects.clustering.hierarchy.histories import (
     difference_line,
     every_tree,
     squared_heights,
 )
-from srmdrill.subjects.clustering.common.linkage.sampling import around, heading, placed
-from srmdrill.subjects.clustering.common.slips import shared
 from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate, linkage_distance
 from srmdrill.subjects.clustering.kernel.merge_tree import Merge, Tree
 from srmdrill.subjects.clustering.working.display import data_block

@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.agglomerated import (
+from srmdrill.subjects.clustering.common.fairness import clear_merges
+from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.hierarchy.agglomerated import (
     LINKAGE_SLIPS,
     Agglomerated,
     Form,
@@ -12,17 +15,10 @@ from srmdrill.subjects.clustering.common.agglomerated import (
     tie_note,
     within_islr,
 )
-from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.common.dendrogram.cuts import (
-    MEASURING_SLIPS,
-    cut_part,
-    wrong_trees,
-)
-from srmdrill.subjects.clustering.common.fairness import clear_merges
-from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.hierarchy.cuts import MEASURING_SLIPS, cut_part, wrong_trees
 from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
-from srmdrill.subjects.clustering.kernel.space import Cluster
+from srmdrill.subjects.clustering.kernel.points import Cluster
 from srmdrill.subjects.clustering.working.finished_tree import (
     count_cut_step,
     described,

@@ -2,22 +2,29 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import TypeAlias
+from string import ascii_uppercase
+from typing import Any, TypeAlias
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.dataset import Dataset, position, say_point
-from srmdrill.subjects.clustering.common.kmeans.runs import (
-    Started,
-    by_manhattan,
-    draw_start,
-    is_clear,
+from srmdrill.subjects.clustering.common.cluster_settings import story
+from srmdrill.subjects.clustering.common.random_data import as_points, label_groups
+from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.dataset import Dataset, position, say_point
+from srmdrill.subjects.clustering.kernel.lloyd import Run
+from srmdrill.subjects.clustering.kernel.points import (
+    Cluster,
+    Grouping,
+    Point,
+    grouping_of,
+    manhattan,
+    mean,
+    members,
+    squared_distance,
+    wcss,
 )
-from srmdrill.subjects.clustering.common.kmeans.settled import (
-    LIMIT_MISTAKES,
-    draw_settled,
-    limit_problem,
-)
-from srmdrill.subjects.clustering.common.kmeans.sums import (
+from srmdrill.subjects.clustering.kmeans.hidden_point import others
+from srmdrill.subjects.clustering.kmeans.runs import Started, by_manhattan, draw_start, is_clear
+from srmdrill.subjects.clustering.kmeans.sums import (
     CENTROID_MISTAKES,
     WCSS,
     WCSS_MISTAKES,
@@ -30,23 +37,13 @@ from srmdrill.subjects.clustering.common.kmeans.sums import (
     wcss_mistakes,
     wcss_of_partition,
 )
-from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.kernel.lloyd import Run, grouping_of, wcss
-from srmdrill.subjects.clustering.kernel.space import (
-    Cluster,
-    Grouping,
-    Point,
-    manhattan,
-    mean,
-    squared_distance,
-)
-from srmdrill.subjects.clustering.working.display import plot
+from srmdrill.subjects.clustering.working.display import plot, points_table
 from srmdrill.subjects.clustering.working.distances import length
 from srmdrill.subjects.clustering.working.kmeans_steps import (
     WCSS_RULE,
+    centroid_line,
     centroid_symbol,
     lloyd_steps,
-    members,
     sum_line,
     wcss_steps,
 )
@@ -55,7 +52,8 @@ MISTAKES = {
     **WCSS_MISTAKES,
     **CENTROID_MISTAKES,
     **shared("stopped-early", "squared"),
-    **LIMIT_MISTAKES,
+    "fixed-centroid": "forgot that a centroid moves with each of its observations",
+    "nearest-neighbor": "measured to the nearest observation in place of the centroid",
 }
 # (observations, features, K, from centers, iterations counting the one that changes nothing)
 _FORMS: kit.Forms[tuple[int, int, int, bool, int]] = {
@@ -75,7 +73,7 @@ class Converging(Started, frozen=True, kw_only=True):
 
 def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Converging | None:
     if difficulty == "hard" and chance.form((True, False, False)):
-        return Converging(**draw_settled(chance))
+        return Converging(**_draw_settled(chance))
     count, dimensions, k, from_centers, iterations = chance.form(_FORMS[difficulty])
     measured = chance.form((True, False)) and dimensions > 1
     given = Converging(**draw_start(chance, count, dimensions, k, from_centers))
@@ -88,10 +86,28 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Converging | None:
     return kit.replace(given, target=given.names[row]) if measured else given
 
 
+def _draw_settled(chance: kit.Chance) -> dict[str, Any]:
+    """The fields of a `Started` whose clusters are final, and the observation that it hides."""
+    sizes, low = chance.form(((3, 3), (4, 3), (3, 4))), chance.integer(0, 9)
+    lows = chance.shuffled((low, low + chance.integer(22, 30)))
+    rows = chance.shuffled(
+        (lows[own] + offset, own)
+        for own in (0, 1)
+        for offset in chance.sample(range(12), sizes[own])
+    )
+    values, assignment = zip(*rows, strict=True)
+    return {
+        "points": as_points([value] for value in values),
+        "clusters": label_groups(assignment),
+        "missing": ascii_uppercase[assignment.index(0)],
+        **story(chance, len(rows), 1),
+    }
+
+
 def pose(given: Converging) -> kit.Problem:
     if given.missing:
         kit.require(not given.target, "missing", "cannot be given together with `target`")
-        return limit_problem(given, given.missing)
+        return _backward(given, given.missing)
     data, runs = given.dataset(), given.runs()
     run = runs[0]
     (row,) = given.cluster([given.target], "target") if given.target else (0,)
@@ -228,6 +244,87 @@ def _distance_part(
         follow=kit.Follow(("centroid",), distance_to),
         possible=kit.between(0.01, max(math.dist(point, other) for other in data.points)),
     )
+
+
+def _backward(given: Started, label: str) -> kit.Problem:
+    """From two final clusters on a line, how far an observation can lie."""
+    data, (hidden,) = given.dataset(), given.cluster([label], "missing")
+    fits = len(given.clusters) == 2 and len(data.features) == 1
+    kit.require(fits, "missing", "needs two `clusters` of points with one value each")
+    clusters = given.clusters_of(given.clusters, "clusters")
+    own = int(hidden in clusters[1])
+    known, far = data.points_of(others(clusters[own], hidden)), data.points_of(clusters[1 - own])
+    kit.require(known, "missing", "must not be alone in its cluster")
+    (rest,), (center,), size = mean(known), mean(far), len(known) + 1
+
+    def limit_for(other: Any) -> Any:
+        return (size * other + len(known) * rest) / (2 * size - 1)
+
+    limit, rises = limit_for(center), rest < center
+    (inner,), (outer,) = (max(known), min(far)) if rises else (min(known), max(far))
+    low, high = (inner, outer) if rises else (outer, inner)
+    kit.require(low < limit < high, "clusters", "must lie farther apart")
+    slips = [
+        (
+            "fixed-centroid",
+            (rest + center) / 2,
+            f"uses {kit.say(rest)}, the mean without {label}, as its centroid. Include {label}.",
+        ),
+        (
+            "nearest-neighbor",
+            (low + high) / 2,
+            "is the middle of the gap. Measure to the centroids.",
+        ),
+        (
+            "nearest-neighbor",
+            limit_for(outer),
+            f"measures to {kit.say(outer)}, not to the centroid.",
+        ),
+    ]
+    parts = [
+        kit.part("other-centroid", f"Find the centroid of cluster {2 - own}.", kit.Number(center)),
+        kit.part(
+            "limit",
+            f"Calculate the {'greatest' if rises else 'least'} value that {label} can have.",
+            kit.Number(limit),
+            mistakes=diagnosed(slips),
+            follow=kit.Follow(
+                ("other-centroid",), lambda typed: kit.Number(limit_for(typed.value))
+            ),
+            possible=kit.between(low, high),
+        ),
+    ]
+
+    def stem(_: kit.Asked) -> Iterator[kit.Block]:
+        yield kit.prose(
+            """{{ setting }} The k-means algorithm with $K = 2$ has converged to the clusters in the
+            table. The value of {{ label }} is missing. An observation that is equally near both
+            centroids stays where it is.""",
+            setting=given.setting,
+            label=label,
+        )
+        yield points_table(data, clusters, hidden=hidden)
+
+    def working(_: kit.Asked) -> Iterator[kit.Step]:
+        moving = kit.maths(r"\frac{{{ xs|sum }} + x}{{ n }}", xs=[x for (x,) in known], n=size)
+        lines = [
+            kit.maths("{{ name }} = {{ moving }}", name=centroid_symbol(own), moving=moving),
+            centroid_line(centroid_symbol(1 - own), far),
+        ]
+        how = kit.prose("Call the missing value $x$. Its own centroid depends on it.")
+        yield kit.step("Find the centroids", how, kit.equations(lines), gives_answer=True)
+        lines = [
+            kit.maths("2x = {{ moving }} + {{ center }}", moving=moving, center=center),
+            kit.maths("{{ n }} x = {{ total }}", n=2 * size - 1, total=(2 * size - 1) * limit),
+            kit.maths("x {{ limit|equals }}", limit=limit),
+        ]
+        how = kit.prose(
+            """At convergence, no observation is nearer to the other centroid than to its own. So
+            the limit is where $x$ lies halfway between the two."""
+        )
+        yield kit.step("Solve for the limit", how, kit.equations(lines), gives_answer=True)
+
+    return kit.problem("K-means at convergence", stem, parts, working)
 
 
 FAMILY = kit.Family(

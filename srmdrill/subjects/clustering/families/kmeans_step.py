@@ -3,20 +3,25 @@
 from collections.abc import Iterator, Sequence
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.dataset import Dataset, position, say_point
-from srmdrill.subjects.clustering.common.kmeans.hidden_point import (
+from srmdrill.subjects.clustering.dataset import Dataset, position, say_point
+from srmdrill.subjects.clustering.kernel.lloyd import Run, lloyd
+from srmdrill.subjects.clustering.kernel.points import (
+    Assignment,
+    Point,
+    grouping_of,
+    mean,
+    members,
+    wcss,
+)
+from srmdrill.subjects.clustering.kernel.space import Space
+from srmdrill.subjects.clustering.kmeans.hidden_point import (
     RECOVERY_MISTAKES,
     others,
     recovery_part,
     recovery_step,
 )
-from srmdrill.subjects.clustering.common.kmeans.runs import (
-    Started,
-    by_manhattan,
-    draw_start,
-    is_clear,
-)
-from srmdrill.subjects.clustering.common.kmeans.sums import (
+from srmdrill.subjects.clustering.kmeans.runs import Started, by_manhattan, draw_start, is_clear
+from srmdrill.subjects.clustering.kmeans.sums import (
     CENTROID_MISTAKES,
     WCSS,
     WCSS_MISTAKES,
@@ -32,13 +37,10 @@ from srmdrill.subjects.clustering.common.kmeans.sums import (
     wcss_of_partition,
     wcss_with,
 )
-from srmdrill.subjects.clustering.kernel.lloyd import Assignment, Run, grouping_of, lloyd, wcss
-from srmdrill.subjects.clustering.kernel.space import Point, Space, mean
 from srmdrill.subjects.clustering.working.display import plot, points_table
 from srmdrill.subjects.clustering.working.kmeans_steps import (
     centroids_step,
     lloyd_steps,
-    members,
     wcss_rule,
     wcss_steps,
 )

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from math import comb
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.agglomerated import (
+from srmdrill.subjects.clustering.common.fairness import clear_merges
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.hierarchy.agglomerated import (
     LINKAGE_SLIPS,
     Agglomerated,
     Form,
@@ -12,24 +14,18 @@ from srmdrill.subjects.clustering.common.agglomerated import (
     question,
     within_islr,
 )
-from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.common.dendrogram.cuts import (
-    MEASURING_SLIPS,
-    cut_part,
-)
-from srmdrill.subjects.clustering.common.fairness import clear_merges
-from srmdrill.subjects.clustering.common.kmeans.splits import (
+from srmdrill.subjects.clustering.hierarchy.cuts import MEASURING_SLIPS, cut_part
+from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
+from srmdrill.subjects.clustering.kernel.optimum import optimal
+from srmdrill.subjects.clustering.kernel.points import Grouping, sum_of_squares, wcss
+from srmdrill.subjects.clustering.kernel.ties import tied_partitions
+from srmdrill.subjects.clustering.kmeans.splits import (
     LINE_RULE,
     clear_best,
     costs_table,
     widest_gaps,
 )
-from srmdrill.subjects.clustering.common.kmeans.sums import WCSS_MISTAKES, formula_slips
-from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
-from srmdrill.subjects.clustering.kernel.lloyd import sum_of_squares, wcss
-from srmdrill.subjects.clustering.kernel.optimum import optimal
-from srmdrill.subjects.clustering.kernel.space import Grouping
-from srmdrill.subjects.clustering.kernel.ties import tied_partitions
+from srmdrill.subjects.clustering.kmeans.sums import WCSS_MISTAKES, formula_slips
 from srmdrill.subjects.clustering.working.display import plot
 from srmdrill.subjects.clustering.working.finished_tree import count_cut_step, with_lesson
 from srmdrill.subjects.clustering.working.kmeans_steps import WCSS_RULE, sum_line

@@ -6,12 +6,19 @@ from itertools import combinations
 from string import ascii_uppercase
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.agglomerated import check_linkages, possible_heights
-from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.fairness import clear_least
-from srmdrill.subjects.clustering.common.linkage import cluster_distance
-from srmdrill.subjects.clustering.common.linkage.cluster_distance import both_ends, stage_of
-from srmdrill.subjects.clustering.common.linkage.hidden_number import (
+from srmdrill.subjects.clustering.common.random_data import (
+    as_points,
+    grouped,
+    label_groups,
+    unpatterned,
+)
+from srmdrill.subjects.clustering.common.slips import PAIRWISE_LINKAGES, shared
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.hierarchy import cluster_distance
+from srmdrill.subjects.clustering.hierarchy.agglomerated import check_linkages, possible_heights
+from srmdrill.subjects.clustering.hierarchy.cluster_distance import both_ends, stage_of
+from srmdrill.subjects.clustering.hierarchy.hidden_number import (
     MISSING_ENTRY_MISTAKES,
     Gapped,
     entry_part,
@@ -19,13 +26,12 @@ from srmdrill.subjects.clustering.common.linkage.hidden_number import (
     gapped_matrix,
     known_entries,
     spans,
+    with_whole_average,
 )
-from srmdrill.subjects.clustering.common.linkage.histories import pairwise_steps
-from srmdrill.subjects.clustering.common.linkage.sampling import unpatterned, with_whole_average
-from srmdrill.subjects.clustering.common.random_data import as_points, grouped, label_groups
-from srmdrill.subjects.clustering.common.slips import PAIRWISE_LINKAGES, shared
+from srmdrill.subjects.clustering.hierarchy.histories import pairwise_steps
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, linkage_distance
-from srmdrill.subjects.clustering.kernel.space import Cluster, Metric, Point
+from srmdrill.subjects.clustering.kernel.points import Cluster, Point
+from srmdrill.subjects.clustering.kernel.space import Metric
 from srmdrill.subjects.clustering.working.display import data_block
 from srmdrill.subjects.clustering.working.distances import (
     convention,

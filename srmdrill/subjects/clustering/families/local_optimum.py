@@ -9,18 +9,32 @@ from string import ascii_uppercase
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.cluster_settings import spelled, story
-from srmdrill.subjects.clustering.common.dataset import Dataset, say_point
 from srmdrill.subjects.clustering.common.fairness import clear_least
 from srmdrill.subjects.clustering.common.givens import Points
-from srmdrill.subjects.clustering.common.kmeans.runs import allowed_runs, is_clear, lloyd_rule
-from srmdrill.subjects.clustering.common.kmeans.splits import (
+from srmdrill.subjects.clustering.common.random_data import label_groups, scattered
+from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.dataset import Dataset, say_point
+from srmdrill.subjects.clustering.kernel.lloyd import Run, lloyd
+from srmdrill.subjects.clustering.kernel.outcomes import MOST_OUTCOMES
+from srmdrill.subjects.clustering.kernel.points import (
+    Grouping,
+    Point,
+    assignment_of,
+    grouping_of,
+    mean,
+    members,
+    sum_of_squares,
+    wcss,
+)
+from srmdrill.subjects.clustering.kmeans.runs import allowed_runs, is_clear, lloyd_rule
+from srmdrill.subjects.clustering.kmeans.splits import (
     LINE_RULE,
     best_splits,
     clear_best,
     costs_table,
     require_line,
 )
-from srmdrill.subjects.clustering.common.kmeans.sums import (
+from srmdrill.subjects.clustering.kmeans.sums import (
     WCSS,
     WCSS_MISTAKES,
     Slip,
@@ -31,25 +45,8 @@ from srmdrill.subjects.clustering.common.kmeans.sums import (
     manhattan_slips,
     wcss_mistakes,
 )
-from srmdrill.subjects.clustering.common.random_data import label_groups, scattered
-from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.kernel.lloyd import (
-    Run,
-    assignment_of,
-    grouping_of,
-    lloyd,
-    sum_of_squares,
-    wcss,
-)
-from srmdrill.subjects.clustering.kernel.outcomes import MOST_OUTCOMES
-from srmdrill.subjects.clustering.kernel.space import Grouping, Point, mean
 from srmdrill.subjects.clustering.working.display import data_block, plot
-from srmdrill.subjects.clustering.working.kmeans_steps import (
-    members,
-    squares_line,
-    sum_line,
-    wcss_rule,
-)
+from srmdrill.subjects.clustering.working.kmeans_steps import squares_line, sum_line, wcss_rule
 
 MISTAKES = WCSS_MISTAKES | {
     "largest-objective": "kept the run with the largest objective",

@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.agglomerated import (
+from srmdrill.subjects.clustering.common.cluster_settings import story
+from srmdrill.subjects.clustering.common.fairness import clear_merges
+from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.hierarchy.agglomerated import (
     LINKAGE_SLIPS,
     Agglomerated,
     Form,
@@ -12,19 +15,13 @@ from srmdrill.subjects.clustering.common.agglomerated import (
     slipped_trees,
     within_islr,
 )
-from srmdrill.subjects.clustering.common.cluster_settings import story
-from srmdrill.subjects.clustering.common.dendrogram.cuts import (
-    MEASURING_SLIPS,
-    wrong_trees,
-)
-from srmdrill.subjects.clustering.common.dendrogram.drawings import (
+from srmdrill.subjects.clustering.hierarchy.cuts import MEASURING_SLIPS, wrong_trees
+from srmdrill.subjects.clustering.hierarchy.drawings import (
     FUSION_RULE,
     Drawing,
     Fusions,
     random_drawing,
 )
-from srmdrill.subjects.clustering.common.fairness import clear_merges
-from srmdrill.subjects.clustering.common.slips import shared
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate
 from srmdrill.subjects.clustering.kernel.ties import tied_trees
 from srmdrill.subjects.clustering.working.finished_tree import dendrogram, tree_step

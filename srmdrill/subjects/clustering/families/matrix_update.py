@@ -5,16 +5,16 @@ from fractions import Fraction
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.agglomerated import opening
-from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.fairness import clear_merges
-from srmdrill.subjects.clustering.common.linkage import cluster_distance, hidden_number
-from srmdrill.subjects.clustering.common.linkage.cluster_distance import Slip, both
-from srmdrill.subjects.clustering.common.linkage.hidden_number import Gapped
-from srmdrill.subjects.clustering.common.linkage.sampling import unpatterned, with_whole_average
+from srmdrill.subjects.clustering.common.random_data import unpatterned
 from srmdrill.subjects.clustering.common.slips import OTHER_LINKAGE, shared
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.hierarchy import cluster_distance, hidden_number
+from srmdrill.subjects.clustering.hierarchy.agglomerated import opening
+from srmdrill.subjects.clustering.hierarchy.cluster_distance import Slip, both
+from srmdrill.subjects.clustering.hierarchy.hidden_number import Gapped, with_whole_average
 from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
-from srmdrill.subjects.clustering.kernel.space import Cluster, Point
+from srmdrill.subjects.clustering.kernel.points import Cluster, Point
 from srmdrill.subjects.clustering.working.display import data_block, triangle
 from srmdrill.subjects.clustering.working.distances import linkage_line, rule, sentence
 from srmdrill.subjects.clustering.working.merging import fusion, update_blocks

@@ -6,7 +6,12 @@ from itertools import chain, pairwise, starmap
 from operator import attrgetter
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.agglomerated import (
+from srmdrill.subjects.clustering.common.fairness import clear_merges
+from srmdrill.subjects.clustering.common.random_data import unpatterned
+from srmdrill.subjects.clustering.common.slips import PAIRWISE_LINKAGES, shared, squared_height
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.hierarchy import hidden_number
+from srmdrill.subjects.clustering.hierarchy.agglomerated import (
     LINKAGE_SLIPS,
     Agglomerated,
     Form,
@@ -16,21 +21,17 @@ from srmdrill.subjects.clustering.common.agglomerated import (
     slipped_trees,
     within_islr,
 )
-from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.common.fairness import clear_merges
-from srmdrill.subjects.clustering.common.linkage import hidden_number
-from srmdrill.subjects.clustering.common.linkage.cluster_distance import (
+from srmdrill.subjects.clustering.hierarchy.cluster_distance import (
     METRIC_MISTAKES,
     both_ends,
     other_metric,
 )
-from srmdrill.subjects.clustering.common.linkage.histories import squared_heights
-from srmdrill.subjects.clustering.common.linkage.merges import Merges
-from srmdrill.subjects.clustering.common.linkage.sampling import unpatterned
-from srmdrill.subjects.clustering.common.slips import PAIRWISE_LINKAGES, shared, squared_height
+from srmdrill.subjects.clustering.hierarchy.histories import squared_heights
+from srmdrill.subjects.clustering.hierarchy.merges import Merges
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate, linkage_distance
 from srmdrill.subjects.clustering.kernel.merge_tree import Merge, Tree
-from srmdrill.subjects.clustering.kernel.space import Cluster, Distance
+from srmdrill.subjects.clustering.kernel.points import Cluster
+from srmdrill.subjects.clustering.kernel.space import Distance
 from srmdrill.subjects.clustering.kernel.ties import tied_trees
 from srmdrill.subjects.clustering.working.distances import linkage_line, linkage_name, rule
 from srmdrill.subjects.clustering.working.finished_tree import tree_step

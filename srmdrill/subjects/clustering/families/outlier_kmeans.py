@@ -7,15 +7,17 @@ from string import ascii_uppercase
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.cluster_settings import story
-from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.givens import Points
-from srmdrill.subjects.clustering.common.kmeans.hidden_point import (
+from srmdrill.subjects.clustering.common.random_data import as_points
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.kernel.points import Cluster, mean, wcss
+from srmdrill.subjects.clustering.kmeans.hidden_point import (
     RECOVERY_MISTAKES,
     others,
     recovery_part,
     recovery_step,
 )
-from srmdrill.subjects.clustering.common.kmeans.splits import (
+from srmdrill.subjects.clustering.kmeans.splits import (
     SPLIT_MISTAKES,
     Rival,
     Split,
@@ -29,15 +31,7 @@ from srmdrill.subjects.clustering.common.kmeans.splits import (
     widest_gap_rival,
     widest_gaps,
 )
-from srmdrill.subjects.clustering.common.kmeans.sums import (
-    Slip,
-    diagnosed,
-    squares_about,
-    wcss_with,
-)
-from srmdrill.subjects.clustering.common.random_data import as_points
-from srmdrill.subjects.clustering.kernel.lloyd import wcss
-from srmdrill.subjects.clustering.kernel.space import Cluster, mean
+from srmdrill.subjects.clustering.kmeans.sums import Slip, diagnosed, squares_about, wcss_with
 from srmdrill.subjects.clustering.working.display import points_table
 from srmdrill.subjects.clustering.working.kmeans_steps import centroid_line, sum_line, wcss_rule
 

@@ -4,21 +4,21 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.agglomerated import check_linkages, possible_heights
-from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.fairness import clear_merges
 from srmdrill.subjects.clustering.common.givens import Distances
-from srmdrill.subjects.clustering.common.linkage import cluster_distance
-from srmdrill.subjects.clustering.common.linkage.histories import (
+from srmdrill.subjects.clustering.common.random_data import around, heading, placed
+from srmdrill.subjects.clustering.common.slips import PAIRWISE_LINKAGES, shared
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.hierarchy import cluster_distance
+from srmdrill.subjects.clustering.hierarchy.agglomerated import check_linkages, possible_heights
+from srmdrill.subjects.clustering.hierarchy.histories import (
     every_tree,
     history_step,
     pairwise_steps,
 )
-from srmdrill.subjects.clustering.common.linkage.sampling import around, heading, placed
-from srmdrill.subjects.clustering.common.slips import PAIRWISE_LINKAGES, shared
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate, linkage_distance
 from srmdrill.subjects.clustering.kernel.merge_tree import Merge, Tree
-from srmdrill.subjects.clustering.kernel.space import Cluster, mean
+from srmdrill.subjects.clustering.kernel.points import Cluster, mean
 from srmdrill.subjects.clustering.working.display import data_block, points_table
 from srmdrill.subjects.clustering.working.distances import (
     convention,

@@ -5,16 +5,13 @@ from fractions import Fraction
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.cluster_settings import story
-from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.common.dendrogram.drawings import (
-    FUSION_RULE,
-    Drawing,
-    random_drawing,
-)
 from srmdrill.subjects.clustering.common.givens import Labelled
 from srmdrill.subjects.clustering.common.slips import miscounts, shared, wrong_cuts
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.hierarchy.drawings import FUSION_RULE, Drawing, random_drawing
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
-from srmdrill.subjects.clustering.kernel.space import Cluster, Distance
+from srmdrill.subjects.clustering.kernel.points import Cluster
+from srmdrill.subjects.clustering.kernel.space import Distance
 from srmdrill.subjects.clustering.working.finished_tree import (
     CUT_RULE,
     dendrogram,

@@ -1,18 +1,16 @@
 """Neighbors and clusters before and after standardizing, or a change of unit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import combinations_with_replacement
 from math import isqrt
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.agglomerated import (
-    LINKAGE_SLIPS,
-    building_steps,
-)
-from srmdrill.subjects.clustering.common.choices.balancing import LESSON, TITLE, balance
-from srmdrill.subjects.clustering.common.choices.nearest_point import (
+from srmdrill.subjects.clustering.common.cluster_settings import story
+from srmdrill.subjects.clustering.common.fairness import clear_merges
+from srmdrill.subjects.clustering.common.givens import Points
+from srmdrill.subjects.clustering.common.nearest_point import (
     clear_nearest,
     distance_to_chosen,
     distances_from,
@@ -20,23 +18,14 @@ from srmdrill.subjects.clustering.common.choices.nearest_point import (
     nearest,
     nearest_part,
 )
-from srmdrill.subjects.clustering.common.cluster_settings import story
-from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.common.dendrogram.cuts import (
-    cut_part,
-)
-from srmdrill.subjects.clustering.common.fairness import clear_merges
-from srmdrill.subjects.clustering.common.givens import Points
 from srmdrill.subjects.clustering.common.random_data import as_points, scattered
 from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.hierarchy.agglomerated import LINKAGE_SLIPS, building_steps
+from srmdrill.subjects.clustering.hierarchy.cuts import cut_part
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate
-from srmdrill.subjects.clustering.kernel.space import (
-    Point,
-    Space,
-    mean,
-    squared_distance,
-    variances,
-)
+from srmdrill.subjects.clustering.kernel.points import Point, mean, squared_distance, variances
+from srmdrill.subjects.clustering.kernel.space import Space
 from srmdrill.subjects.clustering.working.display import data_block
 from srmdrill.subjects.clustering.working.distances import convention, distance_line, linkage_name
 from srmdrill.subjects.clustering.working.finished_tree import count_cut_step, with_lesson
@@ -55,6 +44,8 @@ _FORMS: dict[kit.Difficulty, list[tuple[str, int]]] = {
     "exam": [("standardize", 4), ("standardize", 5)],
     "hard": [("cluster", 5), ("balance", 4)],
 }
+_TITLE = "Scaling the features"
+_LESSON = "The feature with the widest spread dominates a distance, so the units matter."
 _REMEASURE = "Rescale each difference, and then square, add and take the root."
 
 
@@ -128,7 +119,7 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Rescaled | None:
 def pose(given: Rescaled) -> kit.Problem:
     kit.require(len(given.points[0]) > 1, "points", "must have two or more features")
     if given.rivals:
-        return balance(given, given.target, given.rivals)
+        return _backward(given, given.target, given.rivals)
     return (_clusters if given.k else _neighbors)(given, given.dataset(), given.rescaled())
 
 
@@ -182,7 +173,7 @@ def _neighbors(given: Rescaled, before: Dataset, after: Dataset) -> kit.Problem:
         line = kit.equations([_rescaled_line(given, after, target, new)])
         work = *distances_from(target, measures), line
         step = kit.step("Measure after rescaling", _REMEASURE, *work, gives_answer=True)
-        yield with_lesson(step, asked, LESSON)
+        yield with_lesson(step, asked, _LESSON)
 
     first = f"Which observation is nearest to {label} in the original units?"
     second = f"Which is nearest to {label} {given.when}?"
@@ -200,7 +191,7 @@ def _neighbors(given: Rescaled, before: Dataset, after: Dataset) -> kit.Problem:
         ),
     ]
     how = "Distance is Euclidean."
-    return kit.problem(TITLE, lambda asked: _stem(given, asked, how), parts, steps)
+    return kit.problem(_TITLE, lambda asked: _stem(given, asked, how), parts, steps)
 
 
 def _clusters(given: Rescaled, before: Dataset, after: Dataset) -> kit.Problem:
@@ -220,7 +211,7 @@ def _clusters(given: Rescaled, before: Dataset, after: Dataset) -> kit.Problem:
         example = kit.equations([_rescaled_line(given, after, 0, 1)])
         yield kit.step("Measure after rescaling", _REMEASURE, example, *first.work[1:])
         yield from rest
-        yield with_lesson(count_cut_step(after, new, k), asked, LESSON)
+        yield with_lesson(count_cut_step(after, new, k), asked, _LESSON)
 
     give, stale = f"Give the {k} clusters", kit.Mistake("unscaled", kept, why)
     parts = [
@@ -232,7 +223,7 @@ def _clusters(given: Rescaled, before: Dataset, after: Dataset) -> kit.Problem:
         how = f"They are clustered with {linkage_name(linkage)} and Euclidean distance."
         return _stem(given, asked, how + convention(linkage, is_exam=asked.is_exam))
 
-    return kit.problem(TITLE, stem, parts, steps)
+    return kit.problem(_TITLE, stem, parts, steps)
 
 
 def _scaling_slips(given: Rescaled, a: Point, b: Point) -> Iterator[tuple[str, kit.Real, str]]:
@@ -279,6 +270,66 @@ def _rescaled_line(given: Rescaled, after: Dataset, i: int, j: int) -> kit.Node:
     ]
     line = r"{{ d }} = \sqrt{{ gaps|squared|sum }} {{ distance|equals }}"
     return kit.maths(line, d=after.d((i,), (j,)), gaps=gaps, distance=after.space.distance(i, j))
+
+
+def _backward(given: Points, label: str, labels: Sequence[str]) -> kit.Problem:
+    """Squared distances are linear in c², so at most one positive c makes two of them equal."""
+    data, (target,) = given.dataset(), given.cluster([label], "target")
+    rivals = given.cluster(labels, "rivals")
+    two_others = len(rivals) == 2 and target not in rivals
+    kit.require(two_others, "rivals", "must name two other observations")
+    kit.require(len(data.features) == 2, "rivals", "needs `points` with two features")
+    gaps = {
+        row: [abs(x - y) for x, y in zip(data.points[row], data.points[target], strict=True)]
+        for row in rivals
+    }
+    (wide, low), (narrow, high) = sorted(gaps.values(), reverse=True)
+    kit.require(wide > narrow and high > low, "rivals", "must each be the nearer in one feature")
+    squared = (high**2 - low**2) / (wide**2 - narrow**2)
+    factor = kit.exact.sqrt(squared)
+    unsquared = "is c². The factor is squared along with the difference, so take the root."
+    inverted = f"is the factor for {data.features[1]}. Take its reciprocal."
+    manhattan = "balances the Manhattan distances. Square each difference."
+
+    def steps(asked: kit.Asked) -> Iterator[kit.Step]:
+        line = r"{{ d|squared }} = {{ x }}^2 \times c^2 + {{ y }}^2"
+        yield kit.step(
+            "Write the two squared distances",
+            kit.prose("Multiplying a feature by $c$ multiplies each difference in it by $c$."),
+            kit.equations(
+                kit.maths(line, d=data.d((target,), (row,)), x=x, y=y)
+                for row, (x, y) in gaps.items()
+            ),
+        )
+        line = r"c^2 = \frac{ {{ a }} - {{ b }} }{ {{ x }} - {{ y }} } {{ squared|equals }}"
+        solved = [
+            kit.maths(line, a=high**2, b=low**2, x=wide**2, y=narrow**2, squared=squared),
+            kit.maths("c {{ factor|equals }}", factor=factor),
+        ]
+        how = "Set them equal, and solve for the positive factor."
+        step = kit.step("Solve for c", how, kit.equations(solved), gives_answer=True)
+        winner = data.labels[min(gaps, key=gaps.__getitem__)]
+        yield with_lesson(step, asked, f"With any larger factor, {winner} is the nearer. {_LESSON}")
+
+    opening = kit.prose(
+        "{{ setting }} Distance is Euclidean. A change of unit multiplies every value of "
+        "{{ feature }} by a positive factor $c$.",
+        setting=given.setting,
+        feature=data.features[0],
+    )
+    prompt = "Find the value of $c$ at which {{ label }} is equally far from {{ rivals }}."
+    part = kit.part(
+        "balancing-factor",
+        kit.prose(prompt, label=label, rivals=labels),
+        kit.Number(factor),
+        mistakes=[
+            kit.number_mistake("factor-unsquared", squared, unsquared),
+            kit.number_mistake("wrong-feature", kit.exact.sqrt(1 / squared), inverted),
+            kit.number_mistake("used-manhattan", (high - low) / (wide - narrow), manhattan),
+        ],
+        possible=kit.POSITIVE,
+    )
+    return kit.problem(_TITLE, [opening, data_block(data)], [part], steps)
 
 
 FAMILY = kit.Family(

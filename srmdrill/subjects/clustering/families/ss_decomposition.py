@@ -7,9 +7,18 @@ from typing import Any
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.cluster_settings import story
-from srmdrill.subjects.clustering.common.dataset import position, say_point
 from srmdrill.subjects.clustering.common.givens import Points
-from srmdrill.subjects.clustering.common.kmeans.between_sum import (
+from srmdrill.subjects.clustering.common.random_data import scattered
+from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.dataset import position, say_point
+from srmdrill.subjects.clustering.kernel.points import (
+    Point,
+    mean,
+    squared_distance,
+    sum_of_squares,
+    wcss,
+)
+from srmdrill.subjects.clustering.kmeans.between_sum import (
     DECOMPOSITION,
     Summary,
     between_slips,
@@ -18,8 +27,8 @@ from srmdrill.subjects.clustering.common.kmeans.between_sum import (
     identity_step,
     manhattan_between,
 )
-from srmdrill.subjects.clustering.common.kmeans.clustered import draw_clustered
-from srmdrill.subjects.clustering.common.kmeans.sums import (
+from srmdrill.subjects.clustering.kmeans.clustered import draw_clustered
+from srmdrill.subjects.clustering.kmeans.sums import (
     WCSS_MISTAKES,
     Slip,
     coordinates,
@@ -27,10 +36,6 @@ from srmdrill.subjects.clustering.common.kmeans.sums import (
     positive,
     wcss_mistakes,
 )
-from srmdrill.subjects.clustering.common.random_data import scattered
-from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.kernel.lloyd import sum_of_squares, wcss
-from srmdrill.subjects.clustering.kernel.space import Point, mean, squared_distance
 from srmdrill.subjects.clustering.working.display import cell, data_block
 from srmdrill.subjects.clustering.working.kmeans_steps import (
     WCSS_RULE,

@@ -5,7 +5,10 @@ from fractions import Fraction
 from math import ceil, floor
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.agglomerated import (
+from srmdrill.subjects.clustering.common.fairness import clear_merges
+from srmdrill.subjects.clustering.common.slips import OTHER_LINKAGE, miscounts, shared, wrong_cuts
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.hierarchy.agglomerated import (
     LINKAGE_SLIPS,
     Agglomerated,
     Form,
@@ -16,20 +19,17 @@ from srmdrill.subjects.clustering.common.agglomerated import (
     tie_note,
     within_islr,
 )
-from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.common.dendrogram.cuts import (
+from srmdrill.subjects.clustering.hierarchy.cuts import (
     MEASURING_SLIPS,
     mismeasured_trees,
     wrong_clusters,
 )
-from srmdrill.subjects.clustering.common.fairness import clear_merges
-from srmdrill.subjects.clustering.common.linkage.hidden_number import (
+from srmdrill.subjects.clustering.hierarchy.hidden_number import (
     MISSING_ENTRY_MISTAKES,
     entry_part,
     entry_working,
     gapped_matrix,
 )
-from srmdrill.subjects.clustering.common.slips import OTHER_LINKAGE, miscounts, shared, wrong_cuts
 from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.ties import tied_partitions

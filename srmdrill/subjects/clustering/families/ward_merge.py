@@ -6,24 +6,24 @@ from functools import partial
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.cluster_settings import story
-from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.fairness import clear_least
 from srmdrill.subjects.clustering.common.givens import Points
-from srmdrill.subjects.clustering.common.linkage import cluster_distance
-from srmdrill.subjects.clustering.common.linkage.cluster_distance import Slip, both, stage_of
-from srmdrill.subjects.clustering.common.linkage.hidden_number import X, hidden_among
 from srmdrill.subjects.clustering.common.random_data import grouped
 from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.hierarchy import cluster_distance
+from srmdrill.subjects.clustering.hierarchy.cluster_distance import Slip, both, stage_of
+from srmdrill.subjects.clustering.hierarchy.hidden_number import X, hidden_among
 from srmdrill.subjects.clustering.kernel.agglomerative import linkage_distance
-from srmdrill.subjects.clustering.kernel.lloyd import sum_of_squares
-from srmdrill.subjects.clustering.kernel.space import Cluster, mean, squared_distance
+from srmdrill.subjects.clustering.kernel.points import (
+    Cluster,
+    mean,
+    squared_distance,
+    sum_of_squares,
+)
 from srmdrill.subjects.clustering.working.display import data_block, points_table
 from srmdrill.subjects.clustering.working.distances import rule, sentence, size_weight
-from srmdrill.subjects.clustering.working.kmeans_steps import (
-    WCSS_RULE,
-    centroid_line,
-    wcss_steps,
-)
+from srmdrill.subjects.clustering.working.kmeans_steps import WCSS_RULE, centroid_line, wcss_steps
 from srmdrill.subjects.clustering.working.merging import WARD_COST, WARD_NOTE
 from srmdrill.subjects.clustering.working.stages import Stage, union
 

@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.dataset import position, say_point
-from srmdrill.subjects.clustering.common.kmeans.clustered import Clustered, draw_clustered
-from srmdrill.subjects.clustering.common.kmeans.hidden_point import (
+from srmdrill.subjects.clustering.dataset import position, say_point
+from srmdrill.subjects.clustering.kernel.points import Cluster, mean, sum_of_squares, wcss
+from srmdrill.subjects.clustering.kmeans.clustered import Clustered, draw_clustered
+from srmdrill.subjects.clustering.kmeans.hidden_point import (
     RECOVERY_MISTAKES,
     others,
     recovery_part,
     recovery_step,
 )
-from srmdrill.subjects.clustering.common.kmeans.sums import (
+from srmdrill.subjects.clustering.kmeans.sums import (
     CENTROID_MISTAKES,
     WCSS,
     WCSS_MISTAKES,
@@ -22,8 +23,6 @@ from srmdrill.subjects.clustering.common.kmeans.sums import (
     squares_about,
     wcss_mistakes,
 )
-from srmdrill.subjects.clustering.kernel.lloyd import sum_of_squares, wcss
-from srmdrill.subjects.clustering.kernel.space import Cluster, mean
 from srmdrill.subjects.clustering.working.display import plot, points_table
 from srmdrill.subjects.clustering.working.kmeans_steps import centroids_step, wcss_rule, wcss_steps
 

@@ -5,10 +5,20 @@ from fractions import Fraction
 from itertools import combinations
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.common.kmeans.clustered import Clustered, draw_clustered
-from srmdrill.subjects.clustering.common.kmeans.hidden_point import others
-from srmdrill.subjects.clustering.common.kmeans.sums import (
+from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.kernel.points import (
+    Cluster,
+    manhattan,
+    mean,
+    pairwise_variation,
+    squared_distance,
+    sum_of_squares,
+    wcss,
+)
+from srmdrill.subjects.clustering.kmeans.clustered import Clustered, draw_clustered
+from srmdrill.subjects.clustering.kmeans.hidden_point import others
+from srmdrill.subjects.clustering.kmeans.sums import (
     MANHATTAN,
     WCSS_MISTAKES,
     Slip,
@@ -18,9 +28,6 @@ from srmdrill.subjects.clustering.common.kmeans.sums import (
     positive,
     stands_out,
 )
-from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.kernel.lloyd import pairwise_variation, sum_of_squares, wcss
-from srmdrill.subjects.clustering.kernel.space import Cluster, manhattan, mean, squared_distance
 from srmdrill.subjects.clustering.working.display import plot, points_table, triangle
 from srmdrill.subjects.clustering.working.kmeans_steps import centroid_line, squares_line, sum_line
 

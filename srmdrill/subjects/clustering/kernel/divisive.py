@@ -7,12 +7,6 @@ from functools import cached_property, partial
 
 from msgspec import Struct
 
-from srmdrill.subjects.clustering.kernel.graph import (
-    Edge,
-    graph_tree,
-    spanning_tree,
-    tied_graph_partitions,
-)
 from srmdrill.subjects.clustering.kernel.merge_tree import Merge, Tree
 from srmdrill.subjects.clustering.kernel.outcomes import Budget, Outcomes, collect, leaves
 from srmdrill.subjects.clustering.kernel.points import Cluster, Grouping
@@ -23,18 +17,6 @@ from srmdrill.subjects.clustering.kernel.splintering import (
     average_distance,
 )
 from srmdrill.subjects.clustering.kernel.surds import Real, Surd
-
-__all__ = [
-    "Edge",
-    "Move",
-    "Split",
-    "diana",
-    "graph_tree",
-    "spanning_tree",
-    "splinter",
-    "tied_diana_partitions",
-    "tied_graph_partitions",
-]
 
 _TIE_WORK = 3_000_000
 

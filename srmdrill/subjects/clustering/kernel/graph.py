@@ -9,10 +9,9 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from srmdrill.errors import InputError
-from srmdrill.subjects.clustering.kernel.lloyd import assignment_of, grouping_of
 from srmdrill.subjects.clustering.kernel.merge_tree import Merge, Tree
 from srmdrill.subjects.clustering.kernel.outcomes import Budget, Outcomes, collect
-from srmdrill.subjects.clustering.kernel.points import Cluster, Grouping
+from srmdrill.subjects.clustering.kernel.points import Cluster, Grouping, assignment_of, grouping_of
 from srmdrill.subjects.clustering.kernel.surds import Real, surd
 
 Link: TypeAlias = tuple[int, int]

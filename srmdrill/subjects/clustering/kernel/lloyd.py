@@ -6,13 +6,13 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import chain, product
-from typing import TypeAlias
 
 from msgspec import Struct
 
 from srmdrill.errors import InputError
 from srmdrill.subjects.clustering.kernel.outcomes import Budget, Outcomes, collect
 from srmdrill.subjects.clustering.kernel.points import (
+    Assignment,
     Center,
     Grouping,
     Lattice,
@@ -20,35 +20,11 @@ from srmdrill.subjects.clustering.kernel.points import (
     Weights,
     as_integers,
     dot,
+    grouping_of,
+    numbered_clusters,
 )
 
-Assignment: TypeAlias = tuple[int, ...]
-
 _TIE_WORK = 1_000_000
-
-
-def sum_of_squares(points: Sequence[Point], weights: Weights = None) -> Fraction:
-    return wcss(points, (tuple(range(len(points))),), weights)
-
-
-def wcss(points: Sequence[Point], grouping: Grouping, weights: Weights = None) -> Fraction:
-    return sum(map(Lattice.of(points, weights).sum_of_squares, grouping), Fraction(0))
-
-
-def pairwise_variation(points: Sequence[Point], weights: Weights = None) -> Fraction:
-    """ISLR's variation of one cluster: squared distances over all ordered pairs, divided by n."""
-    lattice = Lattice.of(points, weights)
-    gaps = ([x - y for x, y in zip(a, b, strict=True)] for a, b in product(lattice.rows, repeat=2))
-    return Fraction(sum(map(lattice.norm, gaps)), len(points) * lattice.denominator)
-
-
-def grouping_of(assignment: Sequence[int]) -> Grouping:
-    return tuple(map(tuple, _members(assignment).values()))
-
-
-def assignment_of(grouping: Grouping) -> Assignment:
-    labels = {i: label for label, cluster in enumerate(grouping) for i in cluster}
-    return tuple(labels[i] for i in range(len(labels)))
 
 
 class Round(Struct, frozen=True):
@@ -207,16 +183,9 @@ def _means(
     lattice: Lattice, assignment: Assignment, previous: Sequence[Center]
 ) -> tuple[Center, ...]:
     means = list(previous)
-    for label, members in _members(assignment).items():
+    for label, members in numbered_clusters(assignment).items():
         means[label] = lattice.center(members)
     return tuple(means)
-
-
-def _members(assignment: Sequence[int]) -> dict[int, list[int]]:
-    members: dict[int, list[int]] = {}
-    for i, label in enumerate(assignment):
-        members.setdefault(label, []).append(i)
-    return members
 
 
 def _finish(

@@ -7,10 +7,17 @@ from itertools import accumulate, combinations, pairwise, product
 
 from srmdrill.errors import InputError
 from srmdrill.subjects.clustering.kernel.exhaustive import best_groups, reciprocals
-from srmdrill.subjects.clustering.kernel.lloyd import Run, grouping_of, lloyd
+from srmdrill.subjects.clustering.kernel.lloyd import Run, lloyd
 from srmdrill.subjects.clustering.kernel.merge_tree import check_count
 from srmdrill.subjects.clustering.kernel.outcomes import Exhausted, Outcomes, collect
-from srmdrill.subjects.clustering.kernel.points import Cluster, Grouping, Lattice, Point, Weights
+from srmdrill.subjects.clustering.kernel.points import (
+    Cluster,
+    Grouping,
+    Lattice,
+    Point,
+    Weights,
+    grouping_of,
+)
 
 
 class TooHard(InputError):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import product
 from operator import mul
 from typing import TypeAlias
 
@@ -16,6 +17,7 @@ from srmdrill.subjects.clustering.kernel.surds import Surd, sqrt
 Point: TypeAlias = tuple[Fraction, ...]
 Cluster: TypeAlias = tuple[int, ...]  # ascending row positions
 Grouping: TypeAlias = tuple[Cluster, ...]  # sorted
+Assignment: TypeAlias = tuple[int, ...]  # each row's cluster, numbered from 0
 Center: TypeAlias = tuple[tuple[int, ...], int]  # its coordinates times a count, and that count
 Weights: TypeAlias = Sequence[Fraction] | None  # of each column's squared differences
 
@@ -73,6 +75,29 @@ class Lattice(Struct, frozen=True):
         return self.norm(gaps), (m * n) ** 2 * self.denominator
 
 
+def grouping_of(assignment: Sequence[int]) -> Grouping:
+    return tuple(numbered_clusters(assignment).values())
+
+
+def numbered_clusters(assignment: Sequence[int]) -> dict[int, Cluster]:
+    """The clusters that have members, by their numbers and in order of position."""
+    found: dict[int, list[int]] = {}
+    for row, number in enumerate(assignment):
+        found.setdefault(number, []).append(row)
+    return {number: tuple(rows) for number, rows in found.items()}
+
+
+def assignment_of(grouping: Grouping) -> Assignment:
+    labels = {i: label for label, cluster in enumerate(grouping) for i in cluster}
+    return tuple(labels[i] for i in range(len(labels)))
+
+
+def members(assignment: Sequence[int], k: int) -> list[Cluster]:
+    """The first k clusters in the order of their numbers, even those that are empty."""
+    found = numbered_clusters(assignment)
+    return [found.get(number, ()) for number in range(k)]
+
+
 def as_integers(rows: Sequence[Sequence[Fraction | int]]) -> tuple[list[list[int]], int]:
     """The numerators over the least common denominator, and that denominator."""
     scale = math.lcm(*{x.denominator for row in rows for x in row})
@@ -95,6 +120,21 @@ def correlation(a: Point, b: Point) -> Surd:
 def mean(points: Sequence[Point]) -> Point:
     rows, scale = as_integers(points)
     return tuple(Fraction(sum(column), len(rows) * scale) for column in zip(*rows, strict=True))
+
+
+def sum_of_squares(points: Sequence[Point], weights: Weights = None) -> Fraction:
+    return wcss(points, (tuple(range(len(points))),), weights)
+
+
+def wcss(points: Sequence[Point], grouping: Grouping, weights: Weights = None) -> Fraction:
+    return sum(map(Lattice.of(points, weights).sum_of_squares, grouping), Fraction(0))
+
+
+def pairwise_variation(points: Sequence[Point], weights: Weights = None) -> Fraction:
+    """ISLR's variation of one cluster: squared distances over all ordered pairs, divided by n."""
+    lattice = Lattice.of(points, weights)
+    gaps = ([x - y for x, y in zip(a, b, strict=True)] for a, b in product(lattice.rows, repeat=2))
+    return Fraction(sum(map(lattice.norm, gaps)), len(points) * lattice.denominator)
 
 
 def variances(points: Sequence[Point]) -> tuple[Fraction, ...]:

@@ -21,38 +21,11 @@ from srmdrill.subjects.clustering.kernel.metrics import (
 )
 from srmdrill.subjects.clustering.kernel.points import (
     Cluster,
-    ConstantColumn,
-    FlatProfile,
-    Grouping,
     Lattice,
     Point,
-    correlation,
-    manhattan,
-    mean,
-    squared_distance,
-    standardized,
     standardizing_weights,
-    variances,
 )
 from srmdrill.subjects.clustering.kernel.surds import Surd
-
-__all__ = [
-    "Cluster",
-    "ConstantColumn",
-    "Distance",
-    "FlatProfile",
-    "Grouping",
-    "Metric",
-    "Point",
-    "Space",
-    "correlation",
-    "manhattan",
-    "mean",
-    "squared_distance",
-    "standardized",
-    "standardizing_weights",
-    "variances",
-]
 
 Metric: TypeAlias = Literal["euclidean", "manhattan", "correlation"]
 Distance: TypeAlias = Surd  # exact: it can be compared, printed and given to sympy

@@ -3,8 +3,12 @@
 import numpy as np
 
 from srmdrill.subjects.clustering.kernel.bulk import Array
-from srmdrill.subjects.clustering.kernel.lloyd import Assignment, assignment_of, grouping_of
-from srmdrill.subjects.clustering.kernel.points import Lattice
+from srmdrill.subjects.clustering.kernel.points import (
+    Assignment,
+    Lattice,
+    assignment_of,
+    grouping_of,
+)
 
 _MOST_STARTS = 100
 _MOST_ROUNDS = 100

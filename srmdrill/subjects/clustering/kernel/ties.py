@@ -17,8 +17,6 @@ from srmdrill.subjects.clustering.kernel.rules import Linkage, extreme_pair, upd
 from srmdrill.subjects.clustering.kernel.space import Space
 from srmdrill.subjects.clustering.kernel.surds import Real
 
-__all__ = ["MOST_OUTCOMES", "Outcomes", "tied_partitions", "tied_trees"]
-
 
 def tied_trees(space: Space, linkage: Linkage, tree: Tree | None = None) -> Outcomes[Tree]:
     """Every order of merges, for small inputs. `tree` spares computing the default again."""

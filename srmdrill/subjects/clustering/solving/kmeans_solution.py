@@ -11,24 +11,21 @@ from srmdrill.document.nodes import Node, Numeral
 from srmdrill.document.prose import maths, prose
 from srmdrill.document.values import equals, say
 from srmdrill.problems.problem import Step
-from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.kernel.lloyd import (
-    Run,
-    assignment_of,
-    lloyd,
-    sum_of_squares,
-    tied_runs,
-    wcss,
-)
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.kernel.lloyd import Run, lloyd, tied_runs
 from srmdrill.subjects.clustering.kernel.optimum import TooHard, best_of_starts, optimal
 from srmdrill.subjects.clustering.kernel.outcomes import Outcomes
-from srmdrill.subjects.clustering.kernel.points import Weights
-from srmdrill.subjects.clustering.kernel.space import (
+from srmdrill.subjects.clustering.kernel.points import (
     Cluster,
     Grouping,
     Point,
+    Weights,
+    assignment_of,
+    members,
     standardized,
     standardizing_weights,
+    sum_of_squares,
+    wcss,
 )
 from srmdrill.subjects.clustering.kernel.surds import Real
 from srmdrill.subjects.clustering.solving import report
@@ -62,7 +59,7 @@ class _Result(Struct, frozen=True, kw_only=True):
 
     @property
     def clusters(self) -> list[Cluster]:
-        return working.members(self.run.assignment, len(self.run.centroids))
+        return members(self.run.assignment, len(self.run.centroids))
 
 
 def solve_best(source: Source, k: int, standardize: bool) -> report.Solution:
@@ -136,9 +133,7 @@ def _document(source: Source, result: _Result) -> Document:
     given: list[Block] = []
     if workable:
         given.append(
-            data_block(
-                data, working.members(start.assignment, k) if start and start.assignment else ()
-            )
+            data_block(data, members(start.assignment, k) if start and start.assignment else ())
         )
     if start and start.centers:
         given += [p("The starting centers:"), _centers_table(data, start.centers, workable)]

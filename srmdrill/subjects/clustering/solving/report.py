@@ -25,19 +25,18 @@ from srmdrill.document import (
 from srmdrill.errors import InputError
 from srmdrill.files.csv_output import csv_bytes
 from srmdrill.problems.problem import Step, steps_blocks
-from srmdrill.subjects.clustering.common.dataset import Dataset
+from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.kernel.merge_tree import longest_bits
 from srmdrill.subjects.clustering.kernel.outcomes import Outcomes
-from srmdrill.subjects.clustering.kernel.space import (
+from srmdrill.subjects.clustering.kernel.points import (
     ConstantColumn,
     FlatProfile,
     Grouping,
-    Metric,
-    Space,
     mean,
     standardized,
     variances,
 )
+from srmdrill.subjects.clustering.kernel.space import Metric, Space
 from srmdrill.subjects.clustering.kernel.surds import (
     Real,
     decimal,

@@ -19,13 +19,14 @@ from srmdrill.document import (
 )
 from srmdrill.document.values import say, shown
 from srmdrill.problems.problem import Step
-from srmdrill.subjects.clustering.common.dataset import Dataset
+from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.kernel import divisive
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate
-from srmdrill.subjects.clustering.kernel.lloyd import assignment_of
+from srmdrill.subjects.clustering.kernel.graph import graph_tree, tied_graph_partitions
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.outcomes import Outcomes
-from srmdrill.subjects.clustering.kernel.space import Cluster, Grouping, Metric
+from srmdrill.subjects.clustering.kernel.points import Cluster, Grouping, assignment_of
+from srmdrill.subjects.clustering.kernel.space import Metric
 from srmdrill.subjects.clustering.kernel.surds import Real
 from srmdrill.subjects.clustering.kernel.ties import tied_partitions
 from srmdrill.subjects.clustering.solving import report
@@ -96,7 +97,7 @@ def solve_divisive(
 
 def solve_graph(source: Source, cut: WantedCut) -> report.Solution:
     labels, edges = source.labels, source.edges
-    tree = divisive.graph_tree(len(labels), edges)
+    tree = graph_tree(len(labels), edges)
     count = len(labels) if cut == WantedCut() else len(tree.cut(cut.k, cut.height))
     method = _Method(
         name="the minimum spanning tree",
@@ -106,9 +107,7 @@ def solve_graph(source: Source, cut: WantedCut) -> report.Solution:
             top_down.spanning_step(labels, edges),
             top_down.removal_step(labels, edges, max(count, 2)),
         ),
-        partitions=lambda: divisive.tied_graph_partitions(
-            len(labels), edges, k=cut.k, height=cut.height
-        ),
+        partitions=lambda: tied_graph_partitions(len(labels), edges, k=cut.k, height=cut.height),
     )
     return _solution(source, report.dataset(source, "euclidean", False), tree, cut, method)
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.dataset import Dataset, say_point
-from srmdrill.subjects.clustering.kernel.space import Cluster
+from srmdrill.subjects.clustering.dataset import Dataset, say_point
+from srmdrill.subjects.clustering.kernel.points import Cluster
 
 _MOST_LABELLED = 30
 

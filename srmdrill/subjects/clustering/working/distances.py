@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.dataset import Dataset
+from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage
-from srmdrill.subjects.clustering.kernel.space import Cluster, Distance, Metric, mean
+from srmdrill.subjects.clustering.kernel.points import Cluster, mean
+from srmdrill.subjects.clustering.kernel.space import Distance, Metric
 from srmdrill.subjects.clustering.working.display import pair_table
 
 # Each completes "<Name> linkage takes …".

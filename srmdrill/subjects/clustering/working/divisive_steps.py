@@ -4,15 +4,9 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.kernel.divisive import (
-    Edge,
-    Move,
-    Split,
-    graph_tree,
-    spanning_tree,
-    splinter,
-)
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.kernel.divisive import Move, Split, splinter
+from srmdrill.subjects.clustering.kernel.graph import Edge, graph_tree, spanning_tree
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.space import Distance
 from srmdrill.subjects.clustering.working.distances import mean_line, sentence

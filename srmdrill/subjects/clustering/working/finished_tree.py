@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.dataset import Dataset
+from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.kernel.merge_tree import Merge, Tree
-from srmdrill.subjects.clustering.kernel.space import Cluster
+from srmdrill.subjects.clustering.kernel.points import Cluster
 
 CUT_RULE = "A cut keeps every merge at or below its height."
 _MOST_LABELLED_JOINS = 10

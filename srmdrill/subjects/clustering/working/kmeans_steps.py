@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.kernel.lloyd import Round, Run, sum_of_squares
-from srmdrill.subjects.clustering.kernel.space import Cluster, Point, mean
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.kernel.lloyd import Round, Run
+from srmdrill.subjects.clustering.kernel.points import Cluster, Point, mean, members, sum_of_squares
 from srmdrill.subjects.clustering.working.distances import squares
 
 WCSS_RULE = (
@@ -98,11 +98,6 @@ def wcss_steps(
         line = sum_line(kit.maths("WCSS"), list(map(sum_of_squares, groups.values())))
         how = "The WCSS is the total over all clusters. Nothing is divided by a cluster's size."
         yield kit.step("Add the clusters", how, kit.equations([line]), gives_answer=asked)
-
-
-def members(assignment: Sequence[int], k: int) -> list[Cluster]:
-    """The clusters of an assignment, in the order of their numbers."""
-    return [tuple(row for row, own in enumerate(assignment) if own == index) for index in range(k)]
 
 
 def lloyd_steps(

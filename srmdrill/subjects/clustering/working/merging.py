@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.dataset import Dataset
+from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
-from srmdrill.subjects.clustering.kernel.space import Cluster, mean
+from srmdrill.subjects.clustering.kernel.points import Cluster, mean
 from srmdrill.subjects.clustering.working.display import triangle
 from srmdrill.subjects.clustering.working.distances import distances_step, linkage_line, rule
 from srmdrill.subjects.clustering.working.finished_tree import shown_height

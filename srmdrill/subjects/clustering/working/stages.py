@@ -7,7 +7,8 @@ from typing import TypeAlias
 from srmdrill import kit
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, linkage_distance
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
-from srmdrill.subjects.clustering.kernel.space import Cluster, Distance, Space
+from srmdrill.subjects.clustering.kernel.points import Cluster
+from srmdrill.subjects.clustering.kernel.space import Distance, Space
 
 Pair: TypeAlias = tuple[Cluster, Cluster]
 

@@ -10,13 +10,8 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 from srmdrill.errors import InputError
 from srmdrill.subjects.clustering.kernel import divisive
 from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
-from srmdrill.subjects.clustering.kernel.divisive import (
-    Edge,
-    diana,
-    graph_tree,
-    spanning_tree,
-    splinter,
-)
+from srmdrill.subjects.clustering.kernel.divisive import diana, splinter
+from srmdrill.subjects.clustering.kernel.graph import Edge, graph_tree, spanning_tree
 from srmdrill.subjects.clustering.kernel.space import Space
 from srmdrill.subjects.clustering.kernel.surds import total
 from tests.subjects.clustering.kernel import naive

@@ -5,14 +5,13 @@ from itertools import product
 import pytest
 
 from srmdrill.errors import InputError
-from srmdrill.subjects.clustering.kernel.lloyd import (
+from srmdrill.subjects.clustering.kernel.lloyd import lloyd, tied_runs
+from srmdrill.subjects.clustering.kernel.points import (
     grouping_of,
-    lloyd,
     pairwise_variation,
+    standardizing_weights,
     sum_of_squares,
-    tied_runs,
 )
-from srmdrill.subjects.clustering.kernel.space import standardizing_weights
 from tests.subjects.clustering.kernel import naive
 from tests.subjects.clustering.kernel.naive import grid_points, points_of
 

@@ -6,9 +6,8 @@ import pytest
 from sklearn.datasets import load_iris
 
 from srmdrill.subjects.clustering.kernel import exhaustive
-from srmdrill.subjects.clustering.kernel.lloyd import wcss
 from srmdrill.subjects.clustering.kernel.optimum import TooHard, best_of_starts, optimal
-from srmdrill.subjects.clustering.kernel.space import standardizing_weights
+from srmdrill.subjects.clustering.kernel.points import standardizing_weights, wcss
 from tests.subjects.clustering.kernel import naive
 from tests.subjects.clustering.kernel.naive import (
     assert_lists,

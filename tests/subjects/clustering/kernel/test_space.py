@@ -11,8 +11,8 @@ from scipy.stats import zscore
 
 from srmdrill.subjects.clustering.kernel import bulk
 from srmdrill.subjects.clustering.kernel import space as module
-from srmdrill.subjects.clustering.kernel.points import Lattice
-from srmdrill.subjects.clustering.kernel.space import ConstantColumn, FlatProfile, Space
+from srmdrill.subjects.clustering.kernel.points import ConstantColumn, FlatProfile, Lattice
+from srmdrill.subjects.clustering.kernel.space import Space
 from srmdrill.subjects.clustering.kernel.surds import sqrt
 from tests.subjects.clustering.kernel.naive import decimal_points, grid_points, points_of
 

@@ -5,7 +5,8 @@ import pytest
 from srmdrill.errors import InputError
 from srmdrill.subjects.clustering.kernel import branching, forest
 from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
-from srmdrill.subjects.clustering.kernel.space import Space, standardizing_weights
+from srmdrill.subjects.clustering.kernel.points import standardizing_weights
+from srmdrill.subjects.clustering.kernel.space import Space
 from srmdrill.subjects.clustering.kernel.ties import tied_partitions, tied_trees
 from tests.subjects.clustering.kernel import naive
 from tests.subjects.clustering.kernel.naive import (

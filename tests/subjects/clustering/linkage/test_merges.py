@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from srmdrill.render.text import plain
-from srmdrill.subjects.clustering.common.linkage.merges import Merges
+from srmdrill.subjects.clustering.hierarchy.merges import Merges
 from tests.marking import mark
 
 KEY = Merges.of("ABCDE", [(0, 1), (2, 3), (0, 1, 4), range(5)])

@@ -6,19 +6,13 @@ from typing import Any
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.cluster_settings import story
-from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.fairness import MARGIN
 from srmdrill.subjects.clustering.common.givens import Points
-from srmdrill.subjects.clustering.common.kmeans.sums import least_at
 from srmdrill.subjects.clustering.common.random_data import label_groups, scattered
-from srmdrill.subjects.clustering.kernel.lloyd import (
-    Assignment,
-    Run,
-    assignment_of,
-    lloyd,
-    tied_runs,
-)
-from srmdrill.subjects.clustering.kernel.space import Point, manhattan
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.kernel.lloyd import Run, lloyd, tied_runs
+from srmdrill.subjects.clustering.kernel.points import Assignment, Point, assignment_of, manhattan
+from srmdrill.subjects.clustering.kmeans.sums import least_at
 from srmdrill.subjects.clustering.working.display import data_block
 from srmdrill.subjects.clustering.working.kmeans_steps import LLOYD_RULE, centroid_symbol
 

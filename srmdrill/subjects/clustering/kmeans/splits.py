@@ -7,18 +7,23 @@ from itertools import combinations, pairwise
 from typing import TypeAlias
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.fairness import clear_least
-from srmdrill.subjects.clustering.common.kmeans.sums import (
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.kernel.optimum import optimal
+from srmdrill.subjects.clustering.kernel.points import (
+    Cluster,
+    Lattice,
+    Point,
+    mean,
+    sum_of_squares,
+    wcss,
+)
+from srmdrill.subjects.clustering.kmeans.sums import (
     WCSS,
     WCSS_MISTAKES,
     wcss_mistakes,
     wcss_of_partition,
 )
-from srmdrill.subjects.clustering.kernel.lloyd import sum_of_squares, wcss
-from srmdrill.subjects.clustering.kernel.optimum import optimal
-from srmdrill.subjects.clustering.kernel.points import Lattice
-from srmdrill.subjects.clustering.kernel.space import Cluster, Point, mean
 from srmdrill.subjects.clustering.working.display import plot
 from srmdrill.subjects.clustering.working.kmeans_steps import centroid_lines, squares_line, sum_line
 

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.common.givens import Points
-from srmdrill.subjects.clustering.common.kmeans.sums import stands_out
 from srmdrill.subjects.clustering.common.random_data import grouped
-from srmdrill.subjects.clustering.kernel.lloyd import wcss
-from srmdrill.subjects.clustering.kernel.space import Cluster
+from srmdrill.subjects.clustering.kernel.points import Cluster, wcss
+from srmdrill.subjects.clustering.kmeans.sums import stands_out
 
 
 class Clustered(Points, frozen=True, kw_only=True):

@@ -6,12 +6,13 @@ from functools import partial
 from itertools import combinations
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.agglomerated import possible_heights
-from srmdrill.subjects.clustering.common.dataset import Dataset, say_point
 from srmdrill.subjects.clustering.common.slips import OTHER_LINKAGE, PAIRWISE_LINKAGES, shared
+from srmdrill.subjects.clustering.dataset import Dataset, say_point
+from srmdrill.subjects.clustering.hierarchy.agglomerated import possible_heights
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, linkage_distance
+from srmdrill.subjects.clustering.kernel.points import Cluster, manhattan, mean
 from srmdrill.subjects.clustering.kernel.rules import extreme_pair
-from srmdrill.subjects.clustering.kernel.space import Cluster, Space, manhattan, mean
+from srmdrill.subjects.clustering.kernel.space import Space
 from srmdrill.subjects.clustering.working.distances import (
     linkage_line,
     linkage_name,

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.agglomerated import slipped_trees
-from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.slips import PAIRWISE_LINKAGES, shared
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.hierarchy.agglomerated import slipped_trees
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
-from srmdrill.subjects.clustering.kernel.space import Space, squared_distance
+from srmdrill.subjects.clustering.kernel.points import squared_distance
+from srmdrill.subjects.clustering.kernel.space import Space
 from srmdrill.subjects.clustering.kernel.ties import tied_partitions
 
 MEASURING_SLIPS = shared("used-manhattan", "used-euclidean", "squared")

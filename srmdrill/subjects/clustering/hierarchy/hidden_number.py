@@ -1,15 +1,17 @@
 """Questions that run backwards: one given number is printed as x, and must be found."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.givens import Distances
+from srmdrill.subjects.clustering.common.random_data import as_points
 from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.kernel.agglomerative import linkage_distance
-from srmdrill.subjects.clustering.kernel.space import Cluster, Distance
+from srmdrill.subjects.clustering.kernel.points import Cluster, Point
+from srmdrill.subjects.clustering.kernel.space import Distance
 from srmdrill.subjects.clustering.working.display import cell, pair_table
 
 X = kit.maths("x")
@@ -26,6 +28,17 @@ class Gapped(Distances, frozen=True, kw_only=True):
         kit.require(self.matrix, "missing", "needs a `matrix`")
         kit.require(len(self.missing) == 2, "missing", "must name two observations")
         return self.cluster(self.missing, "missing")
+
+
+def with_whole_average(
+    matrix: Sequence[Point], pair: Sequence[int], a: Cluster, b: Cluster
+) -> tuple[Point, ...]:
+    """With one pair's entry raised to a new value that makes the clusters' average whole."""
+    rows, (i, j) = [list(map(int, row)) for row in matrix], pair
+    count, taken = len(a) * len(b), {entry for row in rows for entry in row} - {rows[i][j]}
+    while sum(rows[x][y] for x in a for y in b) % count or rows[i][j] in taken:
+        rows[i][j] = rows[j][i] = rows[i][j] + 1
+    return as_points(rows)
 
 
 def gapped_matrix(data: Dataset, gap: Cluster) -> kit.Table:

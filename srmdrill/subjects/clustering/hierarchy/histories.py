@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.dataset import Dataset
-from srmdrill.subjects.clustering.common.linkage.cluster_distance import metric_note, other_metric
 from srmdrill.subjects.clustering.common.slips import PAIRWISE_LINKAGES, squared_height
+from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.hierarchy.cluster_distance import metric_note, other_metric
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
-from srmdrill.subjects.clustering.kernel.space import Cluster, Distance
+from srmdrill.subjects.clustering.kernel.points import Cluster
+from srmdrill.subjects.clustering.kernel.space import Distance
 from srmdrill.subjects.clustering.kernel.ties import tied_trees
 from srmdrill.subjects.clustering.working.display import data_block
 from srmdrill.subjects.clustering.working.distances import (

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.random_data import as_points
-from srmdrill.subjects.clustering.kernel.space import Point
+from srmdrill.subjects.clustering.kernel.points import Point
 
 
 class Scene(NamedTuple):

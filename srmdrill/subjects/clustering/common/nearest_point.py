@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.dataset import Dataset
 from srmdrill.subjects.clustering.common.fairness import clear_least
+from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.kernel.space import Space
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.dataset import Dataset, position, say_point
 from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.kernel.space import Cluster, mean
+from srmdrill.subjects.clustering.dataset import Dataset, position, say_point
+from srmdrill.subjects.clustering.kernel.points import Cluster, mean
 
 RECOVERY_MISTAKES = {
     "wrong-count": "left an observation out of a cluster's size",

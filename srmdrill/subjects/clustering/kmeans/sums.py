@@ -5,15 +5,16 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.dataset import Dataset, position, say_point
 from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.kernel.lloyd import sum_of_squares, wcss
-from srmdrill.subjects.clustering.kernel.space import (
+from srmdrill.subjects.clustering.dataset import Dataset, position, say_point
+from srmdrill.subjects.clustering.kernel.points import (
     Cluster,
     Point,
     manhattan,
     mean,
     squared_distance,
+    sum_of_squares,
+    wcss,
 )
 
 Place: TypeAlias = Sequence[Any]  # Fractions, or the sympy numbers that a student typed

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.kernel.space import Metric, Point, Space
+from srmdrill.subjects.clustering.kernel.points import Point
+from srmdrill.subjects.clustering.kernel.space import Metric, Space
 
 
 class Dataset(kit.Struct, frozen=True, kw_only=True):

@@ -1,1 +1,0 @@
-"""What the dendrogram families share."""

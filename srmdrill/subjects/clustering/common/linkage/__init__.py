@@ -1,1 +1,0 @@
-"""What the linkage families share."""

@@ -1,0 +1,1 @@
+"""What the families on linkages, trees and their cuts share."""
