@@ -46,8 +46,9 @@ def generate_class(
         outputs.advice = "Move or rename it, and run this again."
     outputs.claim({path: Purpose(set_files.SET, quiz), **pages}, fresh=not stored and seed is None)
     with steps("Typesetting", len(target.endings) * len(drawing.students)) as tick:
-        documents = booklets.sheets_and_keys(drawing, tick, printed.compact)
-        rendered = set_files.rendered_pages(pages, printed.paper, *documents)
+        sheets, keys = booklets.sheets_and_keys(drawing, tick, printed.compact)
+        documents = {set_files.SHEET: sheets, set_files.KEY: keys}  # the sheets gather the keys
+        rendered = set_files.rendered_pages(pages, printed.paper, documents)
     class_set = drawing.finished()
     outputs.files |= {path: storage.encode(class_set), **rendered}
     if stored and not target.force:

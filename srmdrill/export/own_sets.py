@@ -8,7 +8,9 @@ from srmdrill.errors import InputError
 from srmdrill.export.handouts import Handout
 from srmdrill.export.opened import Opened
 from srmdrill.export.set_files import (
+    KEY,
     SET,
+    SHEET,
     SetFiles,
     clear_old_pages,
     keep_replaced_set,
@@ -52,8 +54,9 @@ def generate_own(
     outputs.claim({path: Purpose(SET, quiz, digest_of(data)[:16]), **pages}, fresh=seed is None)
     if pages:
         printed = target.as_printed(drawn)
-        sheet, key = handout.sheet(printed.compact), handout.key(printed.compact)
-        outputs.files |= rendered_pages(pages, printed.paper, sheet, key)
+        # The key takes the longer, so it is started first.
+        documents = {KEY: handout.key(printed.compact), SHEET: handout.sheet(printed.compact)}
+        outputs.files |= rendered_pages(pages, printed.paper, documents)
     keep_replaced_set(outputs, path)
     clear_old_pages(outputs, path, quiz)
     outputs.notes.append(f"To have your answers graded: srmdrill grade {path}")

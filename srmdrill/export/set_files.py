@@ -40,10 +40,14 @@ class SetFiles(Struct, frozen=True):
 
 
 def rendered_pages(
-    pages: Mapping[Path, Purpose], paper: Paper, sheet: Document, key: Document
+    pages: Mapping[Path, Purpose], paper: Paper, documents: Mapping[str, Document]
 ) -> dict[Path, bytes]:
-    documents = {page: sheet if use.what == SHEET else key for page, use in pages.items()}
-    return render_files(documents, paper)
+    """The `documents` for SHEET and KEY are typeset in the order that they are given."""
+    due = {
+        page: documents[what] for what in documents for page in pages if pages[page].what == what
+    }
+    files = render_files(due, paper)
+    return {page: files[page] for page in pages}
 
 
 def page_purposes(path: Path, endings: Sequence[str], quiz: str) -> dict[Path, Purpose]:

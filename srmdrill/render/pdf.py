@@ -38,9 +38,8 @@ _MATH_SIGNS = frozenset("‖∪∈≈≠≤≥→√\N{ZERO WIDTH SPACE}")
 def to_pdfs(documents: Sequence[Document], paper: Paper = "letter") -> list[bytes]:
     """Typst runs in other threads, while this one writes the source of what comes next."""
     with ThreadPoolExecutor(_WORKERS) as pool:
-        # A key follows its sheet, and takes the longer.
-        started = [_start(pool, _batches(document, paper)) for document in reversed(documents)]
-        return [pdf if isinstance(pdf, bytes) else pdf.result() for pdf in reversed(started)]
+        started = [_start(pool, _batches(document, paper)) for document in documents]
+        return [pdf if isinstance(pdf, bytes) else pdf.result() for pdf in started]
 
 
 def _start(pool: Executor, sources: Iterator[str]) -> Future[bytes] | bytes:

@@ -8,6 +8,7 @@ import pytest
 from openpyxl import load_workbook
 from pypdf import PdfReader
 
+from srmdrill.sets.issued import Issued
 from tests.commands import key_of, srmdrill
 
 ROSTER = "id,name\n0073,Student One\n0074,=1+1\n../x,<b>#x\n"
@@ -28,6 +29,14 @@ def stored(name="q.json"):
 
 def variants(name="q.json"):
     return {student["id"]: student["problems"] for student in stored(name)["students"]}
+
+
+def test_a_problem_is_not_posed_again_between_its_drawing_and_its_pages(monkeypatch):
+    posed, pose = [], Issued.pose
+    monkeypatch.setattr(Issued, "pose", lambda issued: posed.append(issued) or pose(issued))
+    assert generate(pages=()).status == 0
+    # The first student's are the model for the others.
+    assert {each.tag for each in posed} == {each["tag"] for each in variants()["0073"]}
 
 
 def test_each_student_starts_a_sheet_and_has_their_own_code_on_each_page():
