@@ -8,10 +8,14 @@ import pytest
 from scipy.sparse.csgraph import minimum_spanning_tree
 
 from srmdrill.errors import InputError
-from srmdrill.subjects.clustering.kernel import divisive
 from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
-from srmdrill.subjects.clustering.kernel.divisive import diana, splinter
-from srmdrill.subjects.clustering.kernel.graph import Edge, graph_tree, spanning_tree
+from srmdrill.subjects.clustering.kernel.divisive import diana, splinter, tied_diana_partitions
+from srmdrill.subjects.clustering.kernel.graph import (
+    Edge,
+    graph_tree,
+    spanning_tree,
+    tied_graph_partitions,
+)
 from srmdrill.subjects.clustering.kernel.space import Space
 from srmdrill.subjects.clustering.kernel.surds import total
 from tests.subjects.clustering.kernel import naive
@@ -78,7 +82,7 @@ def test_diana_against_brute_force(metric, standardize):
         assert [m.height for m in reversed(tree.merges)] == [states[g] for g in default[:6]]
         assert tree.tied or len(states) == 7
         for k in range(1, 8):
-            outcomes = divisive.tied_diana_partitions(space, k=k, tree=tree)
+            outcomes = tied_diana_partitions(space, k=k, tree=tree)
             assert outcomes.found[0] == default[k - 1]
             assert_lists(outcomes, {g for g in states if len(g) == k})
         for height in set(states.values()):
@@ -87,7 +91,7 @@ def test_diana_against_brute_force(metric, standardize):
                 for g, width in states.items()
                 if width <= height and (len(g) == 1 or any(states[p] > height for p in parents[g]))
             }
-            assert_lists(divisive.tied_diana_partitions(space, height=height, tree=tree), cuts)
+            assert_lists(tied_diana_partitions(space, height=height, tree=tree), cuts)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -109,7 +113,7 @@ def test_graphs_against_scipy_and_brute_force(seed):
     assert naive.steps(tree) in runs
     assert tree.tied == (len(runs) > 1)
     for k in range(1, 8):
-        outcomes = divisive.tied_graph_partitions(7, edges, k=k)
+        outcomes = tied_graph_partitions(7, edges, k=k)
         assert_lists(outcomes, {naive.after(7, run[: 7 - k]) for run in runs})
 
 

@@ -11,7 +11,17 @@ from scipy.stats import zscore
 
 from srmdrill.subjects.clustering.kernel import bulk
 from srmdrill.subjects.clustering.kernel import space as module
-from srmdrill.subjects.clustering.kernel.points import ConstantColumn, FlatProfile, Lattice
+from srmdrill.subjects.clustering.kernel.points import (
+    ConstantColumn,
+    FlatProfile,
+    Lattice,
+    correlation,
+    manhattan,
+    mean,
+    squared_distance,
+    standardized,
+    variances,
+)
 from srmdrill.subjects.clustering.kernel.space import Space
 from srmdrill.subjects.clustering.kernel.surds import sqrt
 from tests.subjects.clustering.kernel.naive import decimal_points, grid_points, points_of
@@ -28,13 +38,13 @@ SHAPES = {
 
 def test_plain_functions():
     a, b, c = points_of((1, 2, 3), (2, 4, "6.5"), (3, 1, 2))
-    assert module.squared_distance(a, b) == Fraction(69, 4)
-    assert module.manhattan(a, b) == Fraction(13, 2)
-    assert module.correlation(a, c) == Fraction(-1, 2)
-    assert module.mean([a, b]) == (Fraction(3, 2), 3, Fraction(19, 4))
-    assert module.variances([a, b, c]) == (1, Fraction(7, 3), Fraction(67, 12))
-    assert module.standardized(points_of(0, 2)) == ((-sqrt(2) / 2,), (sqrt(2) / 2,))
-    assert module.standardized(points_of(0, 2), points_of(3)) == ((sqrt(2),),)
+    assert squared_distance(a, b) == Fraction(69, 4)
+    assert manhattan(a, b) == Fraction(13, 2)
+    assert correlation(a, c) == Fraction(-1, 2)
+    assert mean([a, b]) == (Fraction(3, 2), 3, Fraction(19, 4))
+    assert variances([a, b, c]) == (1, Fraction(7, 3), Fraction(67, 12))
+    assert standardized(points_of(0, 2)) == ((-sqrt(2) / 2,), (sqrt(2) / 2,))
+    assert standardized(points_of(0, 2), points_of(3)) == ((sqrt(2),),)
 
 
 @pytest.mark.parametrize("standardize", [False, True])
