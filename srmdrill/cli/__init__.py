@@ -16,6 +16,7 @@ def main() -> None:
     # A command builds a great many small objects that form no cycles, and then exits.
     gc.set_threshold(500_000, 50, 50)
     atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on small matrices, more only spin
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         stream = getattr(sys, name) or open(os.devnull, mode)  # noqa: PTH123, SIM115
         setattr(sys, name, stream)  # one that was closed is None

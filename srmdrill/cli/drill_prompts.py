@@ -12,7 +12,8 @@ from srmdrill.practice.drill import Drill
 from srmdrill.practice.exercise import Exercise
 from srmdrill.practice.history import History
 from srmdrill.practice.kept import Session
-from srmdrill.practice.outlook import outlook, reading_reminder
+from srmdrill.practice.outlook import outlook
+from srmdrill.practice.plan_page import reading_reminder
 from srmdrill.practice.review import Review, waiting
 
 _HELP = "Type an answer, or hint, skip, solution, tables, again (the question) or quit."
@@ -115,13 +116,14 @@ def _work(drill: Drill, exercise: Exercise) -> None:
 
 def _command_for(session: Session) -> str:
     """The command that goes on with it."""
-    options = [
-        *[f"-n {session.count}"] * bool(session.count),
-        *(f"--family {name}" for name in session.families),
-        *(f"--topic {name}" for name in session.topics),
-        *["--all"] * (not session.syllabus),
-        *[f"--style {session.style}"] * (session.style != "open"),
-        *[f"--difficulty {session.difficulty}"] * bool(session.difficulty),
-        *[f"--seed {session.seed}"] * session.is_seeded,
-    ]
+    is_given = {
+        f"-n {session.count}": session.count,
+        **{f"--family {name}": True for name in session.families},
+        **{f"--topic {name}": True for name in session.topics},
+        "--all": not session.syllabus,
+        f"--style {session.style}": session.style != "open",
+        f"--difficulty {session.difficulty}": session.difficulty,
+        f"--seed {session.seed}": session.is_seeded,
+    }
+    options = [option for option in is_given if is_given[option]]
     return " ".join(["srmdrill", "review" if session.misses else "drill", *options])

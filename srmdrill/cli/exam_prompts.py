@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -41,7 +42,9 @@ def goes_on(unfinished: Exam, options: list[str]) -> bool:
 
 def sit(history: History, sitting: Exam, path: Path | None, paper: Paper) -> None:
     # The key's name and paper are not stored, so the command to go on repeats them.
-    options = ["-o", str(path)] * bool(path) + ["--paper", paper] * (paper != "letter")
+    options = ["-o", str(path)] if path else []
+    if paper != "letter":
+        options += ["--paper", paper]
     if _answer_all(sitting, shlex.join(["srmdrill", "exam", *options])):
         _conclude(sitting, path, paper)
         _offer_review(history, sitting)
@@ -109,14 +112,20 @@ def _ask(sitting: Exam, index: int | None, *shown: Block | str) -> str:
     with timed(lambda seconds: sitting.spend(index, seconds, now())):
         if shown:
             show(*shown)
-        state = [f"{clock(sitting.seconds_left)} left"]
-        if index is not None:
-            question = sitting.questions[index]
-            state += [f"answered {question.answer}"] * bool(question.answer)
-            state += [f"struck {' '.join(question.struck)}"] * bool(question.struck)
-            state += ["flagged"] * question.flagged
-        line = reply_to(f"[{', '.join(state)}]> ")
+        line = reply_to(f"[{', '.join(_state(sitting, index))}]> ")
     return command(line)
+
+
+def _state(sitting: Exam, index: int | None) -> Iterator[str]:
+    yield f"{clock(sitting.seconds_left)} left"
+    if index is not None:
+        question = sitting.questions[index]
+        if question.answer:
+            yield f"answered {question.answer}"
+        if question.struck:
+            yield f"struck {' '.join(question.struck)}"
+        if question.flagged:
+            yield "flagged"
 
 
 def _conclude(sitting: Exam, path: Path | None, paper: Paper) -> None:

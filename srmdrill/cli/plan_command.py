@@ -46,8 +46,9 @@ def plan(
     from srmdrill.practice import days
     from srmdrill.practice.history import open_history
     from srmdrill.practice.kept import StudyPlan
-    from srmdrill.practice.outlook import adopt, blocks, outlook
-    from srmdrill.practice.study_plan import revised
+    from srmdrill.practice.outlook import outlook
+    from srmdrill.practice.plan_page import blocks
+    from srmdrill.practice.study_plan import adopt, revised
 
     today = days.today()
     is_given = any(each is not None for each in (exam_date, minutes, topic, unread))

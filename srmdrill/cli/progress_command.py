@@ -23,7 +23,8 @@ def progress(
     from srmdrill.files.ledger import Purpose
     from srmdrill.practice.days import today
     from srmdrill.practice.history import location, open_history
-    from srmdrill.practice.progress import measure, page
+    from srmdrill.practice.progress import measure
+    from srmdrill.practice.progress_page import page
 
     target = Target(path, Purpose("a progress report"), [location()], paper=paper, force=force)
     with open_history(create=False) as history:

@@ -12,13 +12,9 @@ from srmdrill.practice.standing import LADDER, UNSEEN, Standing
 
 
 def agenda(
-    plan: StudyPlan,
-    skills: Sequence[Skill],
-    standings: Mapping[str, Standing],
-    today: date,
-    chance: Chance,
+    plan: StudyPlan, skills: Sequence[Skill], standings: Mapping[str, Standing], today: date
 ) -> list[tuple[Skill, Reason]]:
-    """Today's skills in order, each with why it is set. They fit the plan's minutes.
+    """Today's skills, each with why it is set. They fit the plan's minutes.
 
     New skills get the time that keeps the course on its dates. Then come reviews, more new skills
     and extra practice.
@@ -28,6 +24,9 @@ def agenda(
 
     def of(skill: Skill) -> Standing:
         return standings.get(skill.name, UNSEEN)
+
+    def is_chased(skill: Skill) -> bool:
+        return bool(of(skill).chased) and not skill.statement
 
     def urgency(skill: Skill) -> float:
         standing = of(skill)
@@ -46,7 +45,7 @@ def agenda(
         skill
         for skill in started
         if of(skill).is_due(today)
-        or (of(skill).chased and not skill.statement)
+        or is_chased(skill)
         or (is_spare and _needs_last_review(of(skill), plan, today))
     ]
     day = _Day(plan.minutes)
@@ -55,13 +54,18 @@ def agenda(
     day.add(due, "due")
     day.add([*new, *unlisted], "new")
     day.add(started, "extra")
-    chosen = [allowed[name] for name in day.chosen]
-    # The bank's order would hint at a statement's truth.
-    statements = chance.shuffled(skill for skill in chosen if skill.statement)
     return [
-        (skill, "mistake" if of(skill).chased and not skill.statement else day.chosen[skill.name])
-        for skill in mingled([skill for skill in chosen if not skill.statement] + statements)
+        (allowed[name], "mistake" if is_chased(allowed[name]) else reason)
+        for name, reason in day.chosen.items()
     ]
+
+
+def in_order(chosen: Sequence[tuple[Skill, Reason]], chance: Chance) -> list[tuple[Skill, Reason]]:
+    """An agenda as a drill takes it. The bank's own order would hint at a statement's truth."""
+    reasons = {skill.name: reason for skill, reason in chosen}
+    problems = [skill for skill, _ in chosen if not skill.statement]
+    statements = chance.shuffled(skill for skill, _ in chosen if skill.statement)
+    return [(skill, reasons[skill.name]) for skill in mingled(problems + statements)]
 
 
 def _needs_last_review(standing: Standing, plan: StudyPlan, today: date) -> bool:

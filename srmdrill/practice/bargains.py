@@ -38,9 +38,10 @@ def bargains(expected: Forecast, plan: StudyPlan) -> list[Bargain]:
     found = []
     for topics, goes in groups.items():
         gain, minutes = map(sum, zip(*goes, strict=True))
+        title = TITLES[topics[0]]
         found.append(
             Bargain(
-                title=TITLES[topics[0]] + " concepts" * (CONCEPTS in topics),
+                title=f"{title} concepts" if CONCEPTS in topics else title,
                 topics=topics,
                 marks=round(gain, 2),
                 minutes=ceil(minutes),

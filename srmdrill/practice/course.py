@@ -115,8 +115,7 @@ def open_skills(
     ]
 
 
-@cache
-def teaching_order() -> tuple[Skill, ...]:
+def teaching_order() -> list[Skill]:
     """A topic follows all that it needs. Subjects go side by side, each at its share's pace."""
     members = defaultdict(list)
     for skill, _ in examined():
@@ -130,7 +129,7 @@ def teaching_order() -> tuple[Skill, ...]:
                 turns.append((clock, skill))
                 clock += skill.minutes / subject.share
             ends[name] = ends[topic] = clock
-    return tuple(skill for _, skill in sorted(turns, key=lambda turn: turn[0]))
+    return [skill for _, skill in sorted(turns, key=lambda turn: turn[0])]
 
 
 def mingled(skills: Sequence[Skill]) -> list[Skill]:

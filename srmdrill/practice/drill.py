@@ -9,7 +9,7 @@ from uuid import uuid4
 from msgspec.structs import replace
 
 from srmdrill.numbers.chance import Chance
-from srmdrill.practice.agenda import agenda
+from srmdrill.practice.agenda import agenda, in_order
 from srmdrill.practice.attempts import Attempt
 from srmdrill.practice.course import open_skills
 from srmdrill.practice.days import study_day
@@ -70,8 +70,8 @@ class Drill:
 
     def _set_agenda(self, plan: StudyPlan, today: date) -> None:
         skills, standings = list(self.skills.values()), self.history.standings_on(today)
-        chosen = agenda(plan, skills, standings, today, Chance(self.session.seed, "agenda"))
-        names = tuple((skill.name, reason) for skill, reason in chosen)
+        chosen, chance = agenda(plan, skills, standings, today), Chance(self.session.seed, "agenda")
+        names = tuple((skill.name, reason) for skill, reason in in_order(chosen, chance))
         self.session = replace(self.session, agenda=names, length=self.session.count or len(names))
 
     def exercise(self, index: int, problem: Problem | None = None) -> Exercise:

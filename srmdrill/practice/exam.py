@@ -12,7 +12,7 @@ from srmdrill.limits import EXAM_MINUTES, EXAM_QUESTIONS
 from srmdrill.numbers.chance import Chance
 from srmdrill.practice.attempts import Attempt, ExamQuestion, marks_of
 from srmdrill.practice.days import today
-from srmdrill.practice.history import History, as_text, pose_stored
+from srmdrill.practice.history import History, pose_stored
 from srmdrill.practice.kept import SatExam
 from srmdrill.practice.sheets import weak_slots
 from srmdrill.practice.skills import usual_marks
@@ -126,12 +126,9 @@ class Exam(Script):
     @classmethod
     def start(cls, history: History, paper: Sequence[Issued], seconds: float) -> "Exam":
         """Begin an exam, in place of any that is under way."""
-        rows = [
-            [as_text(ExamQuestion(issued=each, allowed=seconds / len(paper)))] for each in paper
-        ]
-        with history.transaction() as database:
-            database.execute("DELETE FROM exam")
-            database.executemany("INSERT INTO exam (question) VALUES (?)", rows)
+        allowed = seconds / len(paper)
+        with history.transaction():
+            history.set_exam(ExamQuestion(issued=each, allowed=allowed) for each in paper)
             return cls(history)
 
     @property
@@ -190,12 +187,11 @@ class Exam(Script):
 
     def _write(self, index: int, **fields: object) -> None:
         self.questions[index] = replace(self.questions[index], **fields)
-        row = [as_text(self.questions[index]), self._ids[index]]
-        self._history.database.execute("UPDATE exam SET question = ? WHERE id = ?", row)
+        self._history.save_question(self._ids[index], self.questions[index])
 
     def finish(self, now: datetime) -> None:
         """Turn the answers into attempts and end the exam, as one change."""
-        with self._history.transaction() as database:
+        with self._history.transaction():
             self._reload()
             marked = list(zip(self.problems, self.verdicts(), strict=True))
             for number, (posed, verdicts) in enumerate(marked, 1):
@@ -211,7 +207,7 @@ class Exam(Script):
                 self._history.record(attempt, number)
             score = sum(verdict.score == 1 for _, (verdict,) in marked)
             self._history.keep(SatExam(self.id, now, tuple(self.questions), score))
-            database.execute("DELETE FROM exam")
+            self._history.set_exam(())
 
     def _reload(self) -> None:
         """Take in what another screen has done."""

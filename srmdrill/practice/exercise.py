@@ -1,10 +1,9 @@
 """One problem of a drill, with each answer marked and saved as it is given."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from datetime import datetime
 from fractions import Fraction
-from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -91,7 +90,7 @@ class Exercise:
         return [hints[place] for at, place in self.turn.hinted if at == index and place in hints]
 
     def _hints_left(self) -> dict[int, Step]:
-        first = max(self.attempt.hints, self._steps_behind(self.steps))
+        first = max(self.attempt.hints, self._steps_behind())
         return {at: step for at, step in self._hints().items() if at >= first and not self.is_over}
 
     def _hints(self) -> dict[int, Step]:
@@ -104,13 +103,13 @@ class Exercise:
                 hints[place] = replace(step, work=()) if spoils else step
         return hints
 
-    @cached_property
+    @property
     def steps(self) -> list[Step]:
         return list(self.problem.working())
 
-    def _steps_behind(self, steps: Sequence[Step]) -> int:
+    def _steps_behind(self) -> int:
         """How many lead to the parts already answered. In doubt it is too few, not too many."""
-        ends = [0, *(number for number, step in enumerate(steps, 1) if step.gives_answer)]
+        ends = [0, *(number for number, step in enumerate(self.steps, 1) if step.gives_answer)]
         answered = len(self.verdicts)
         return ends[min(answered, answered * (len(ends) - 1) // len(self.problem.parts))]
 

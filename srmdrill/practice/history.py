@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from datetime import date
 from pathlib import Path
@@ -39,6 +39,7 @@ _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 
 R = TypeVar("R", bound=Remembered)
 K = TypeVar("K", bound=Kept)
+Asked = TypeVar("Asked", Attempt, ExamQuestion)
 
 
 class Damaged(Exception):
@@ -108,18 +109,16 @@ def _from_version_1(history: "History") -> None:
         if attempt.has_error:
             history.keep(Miss(attempt))
     for attempt in history.unfinished():
-        row = [_keyed(attempt), attempt.key]
+        row = [as_text(_keyed(attempt)), attempt.key]
         history.database.execute("UPDATE attempts SET attempt = ? WHERE key = ?", row)
     for id, question in history.questions().items():
-        history.database.execute(
-            "UPDATE exam SET question = ? WHERE id = ?", [_keyed(question), id]
-        )
+        history.save_question(id, _keyed(question))
 
 
-def _keyed(row: Attempt | ExamQuestion) -> str:
+def _keyed(row: Asked) -> Asked:
     with suppress(InputError):  # reported if the problem is ever taken up
         row = replace(row, issued=row.issued.pose().issued)
-    return as_text(row)
+    return row
 
 
 # Each takes a history of that version to the next. Older rows can be read as they are.
@@ -249,6 +248,17 @@ class History:
         """Those of the exam under way, in order, by their rows."""
         rows = self.database.execute("SELECT id, question FROM exam ORDER BY id")
         return {id: _read(text, ExamQuestion) for id, text in rows}
+
+    def set_exam(self, questions: Iterable[ExamQuestion]) -> None:
+        """In place of the one under way. With no questions, none is."""
+        with self.transaction() as database:
+            database.execute("DELETE FROM exam")
+            rows = [[as_text(each)] for each in questions]
+            database.executemany("INSERT INTO exam (question) VALUES (?)", rows)
+
+    def save_question(self, id: int, question: ExamQuestion) -> None:
+        with self.transaction() as database:
+            database.execute("UPDATE exam SET question = ? WHERE id = ?", [as_text(question), id])
 
     def unfinished(self) -> list[Attempt]:
         rows = self.database.execute("SELECT attempt FROM attempts WHERE NOT finished")

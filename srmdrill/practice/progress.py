@@ -8,27 +8,11 @@ from statistics import fmean
 from msgspec import Struct
 from msgspec.structs import replace
 
-from srmdrill.document import (
-    Block,
-    Booklet,
-    Callout,
-    Document,
-    Heading,
-    Item,
-    LineBreak,
-    Listing,
-    Strong,
-    aside,
-    counted,
-    listed,
-    p,
-    table,
-)
-from srmdrill.document.figures import Bar, Bars
 from srmdrill.practice.attempts import Attempt
 from srmdrill.practice.bargains import Bargain, bargains
 from srmdrill.practice.course import mock_days, open_skills
 from srmdrill.practice.days import study_day
+from srmdrill.practice.due import Due, due_on
 from srmdrill.practice.exam import Script
 from srmdrill.practice.forecast import GUESS, ExpectedScore, Forecast, forecast
 from srmdrill.practice.history import History
@@ -40,9 +24,7 @@ from srmdrill.render.text import plain
 from srmdrill.subjects.catalogue import describe_mistake
 from srmdrill.subjects.syllabus import CATALOGUE, SUBJECT_OF, SYLLABUS, TITLES
 
-_MISTAKES_SHOWN = _BARGAINS_SHOWN = 3
-_TOPICS_SHOWN = 5
-_TOPICS_NAMED = 2
+_BARGAINS = 3
 _LOOKED = 10  # seconds on a question, after which a blank says that it was not known
 
 
@@ -67,13 +49,6 @@ class FrequentMistake(Struct, frozen=True):
     times: int
     families: list[str]
     chased: bool  # drills are still going after it
-
-
-class Due(Struct, frozen=True):
-    families: list[str]
-    statements: int
-    next: date | None  # the first later day on which anything is due
-    new: int
 
 
 class Progress(Struct, frozen=True, kw_only=True):
@@ -114,7 +89,7 @@ def measure(history: History, today: date) -> Progress:
         date=today,
         expected_score=expected.score,
         guessed_topics=expected.guessed,
-        cheapest=bargains(expected, plan or StudyPlan())[:_BARGAINS_SHOWN],
+        cheapest=bargains(expected, plan or StudyPlan())[:_BARGAINS],
         attempts=sum(standing.attempts for standing in standings.values()),
         correct=sum(standing.correct for standing in standings.values()),
         families=list(_families(standings, {skill.name for skill in skills}, today)),
@@ -143,17 +118,6 @@ def _blanks(exam: SatExam, standings: Mapping[str, Standing]) -> Iterator[PastAn
             attempt = Attempt(key="", source="exam", at=exam.at, issued=each.issued, parts=1)
             if outcome := outcome_of(standings, attempt):
                 yield replace(outcome, earned=GUESS)
-
-
-def due_on(today: date, skills: Sequence[Skill], standings: Mapping[str, Standing]) -> Due:
-    days = [(skill, standings[skill.name].due) for skill in skills if skill.name in standings]
-    due = [skill for skill, day in days if day and day <= today]
-    return Due(
-        families=[skill.name for skill in due if not skill.statement],
-        statements=sum(bool(skill.statement) for skill in due),
-        next=min((day for _, day in days if day and day > today), default=None),
-        new=len(skills) - sum(bool(day) for _, day in days),
-    )
 
 
 def _families(
@@ -230,113 +194,3 @@ def _describe(skill: Skill, code: str) -> str:
         truth = "true" if skill.statement.true else "false"
         return f"misjudged this {truth} statement: “{plain(skill.statement.claim.content)}”"
     return describe_mistake(skill.name, code)
-
-
-def page(progress: Progress) -> Document:
-    tally = f"{counted(progress.attempts, 'problem')} attempted, {progress.correct:,} fully right"
-    return Document(
-        title="Your progress",
-        subtitle=f"{progress.date}: {tally if progress.attempts else 'no problems attempted yet'}",
-        booklets=(Booklet(tuple(_blocks(progress))),),
-    )
-
-
-def _blocks(progress: Progress) -> Iterator[Block]:
-    if progress.attempts:
-        yield from score_blocks(progress)
-        if progress.cheapest:
-            yield Heading("Cheapest marks", level=2, aside="from one go at each skill")
-            yield Listing(tuple(map(_bargain_item, progress.cheapest)))
-        yield from record_blocks(progress)
-        yield Heading("Due", level=2)
-        yield p(due_sentence(progress.due, progress.date))
-    else:
-        yield p(
-            "Your first drill starts with the basics, and this page then shows how each topic is "
-            "going. A printed sheet counts too, when you grade it with --record."
-        )
-    unfinished = ", to finish the mock exam that you began" * progress.exam_under_way
-    yield p("Next: ", Strong(progress.command), unfinished)
-
-
-def score_blocks(progress: Progress) -> Iterator[Block]:
-    score = progress.expected_score
-    if score is None:
-        yield p(
-            "There is too little to go on for an expected score. One mock exam, or about three "
-            "drills, will give one."
-        )
-        return
-    text = f"A mock exam sat today would score {score.low} to {score.high}, four times in five."
-    if guessed := len(progress.guessed_topics):
-        text += (
-            f" It counts a guess, one mark in five, for the {counted(guessed, 'topic')} that you "
-            "have not practiced. A mock exam would show what you know there."
-        )
-    yield Callout("note", f"Expected score: {score.mean:.0f} of {SYLLABUS.questions}", (p(text),))
-
-
-def _bargain_item(bargain: Bargain) -> Item:
-    gain = f"{bargain.title}: about {bargain.marks:.2f} marks in {bargain.minutes} minutes"
-    return Item("•", (p(gain, LineBreak(), Strong(bargain.command)),))
-
-
-def record_blocks(progress: Progress) -> Iterator[Block]:
-    """Subjects, weak topics and mistakes. They name no command, so any front end can show them."""
-    yield Heading("Subjects", level=2)
-    rows = [
-        (
-            TITLES[each.name],
-            f"{each.started} of {each.skills}",
-            *("–" if share is None else f"{share:.0%}" for share in (each.accuracy, each.recall)),
-        )
-        for each in progress.subjects
-    ]
-    yield table(["Subject", "Skills started", "Accuracy", "Recall"], rows, prose=(0,))
-    yield aside("Recall is the scheduler's estimate for a week from now, over the skills started.")
-    # One miss says little, so a topic is ranked as if it had two more problems, half right.
-    tried = [(each, each.accuracy) for each in progress.topics if each.accuracy is not None]
-    tried.sort(key=lambda pair: (pair[1] * pair[0].attempts + 1) / (pair[0].attempts + 2))
-    if weakest := sorted(tried[:_TOPICS_SHOWN], key=lambda pair: pair[1]):
-        yield Heading("Accuracy" + " in your weakest topics" * (len(tried) > len(weakest)), level=2)
-        bars = tuple(
-            Bar(TITLES[each.name], share, f"{share:.0%} in {counted(each.attempts, 'problem')}")
-            for each, share in weakest
-        )
-        alt = "; ".join(f"{bar.label}, {bar.note}" for bar in bars)
-        yield Bars(bars=bars, full=1.0, alt=f"Accuracy by topic: {alt}.")
-    if progress.mistakes:
-        yield Heading("Most frequent mistakes", level=2)
-        yield Listing(tuple(map(_mistake_item, progress.mistakes[:_MISTAKES_SHOWN])))
-
-
-def _mistake_item(mistake: FrequentMistake) -> Item:
-    notes = "; ".join(
-        filter(None, [_where(mistake.families), "since put right" * (not mistake.chased)])
-    )
-    return Item(
-        f"{mistake.times:,}×", (p(f"You {mistake.description}" + f" ({notes})" * bool(notes)),)
-    )
-
-
-def due_sentence(due: Due, today: date) -> str:
-    where = _where(due.families)
-    problems = counted(len(due.families), "problem") + f" ({where})" * bool(where)
-    waiting = [problems] * bool(due.families)
-    waiting += [counted(due.statements, "statement")] * bool(due.statements)
-    sentence = f"Due now: {listed(waiting)}." if waiting else "Nothing is due now."
-    if due.next and not waiting:
-        days = (due.next - today).days
-        sentence += f" The next review is {'tomorrow' if days == 1 else f'in {days} days'}."
-    return sentence + f" Not yet started: {counted(due.new, 'skill')}." * bool(due.new)
-
-
-def _where(families: Sequence[str]) -> str:
-    """The titles of their topics, or if those are many, of their subjects."""
-    topics = [topic for topic in SUBJECT_OF if topic in map(CATALOGUE.get, families)]
-    names = (
-        topics
-        if len(topics) <= _TOPICS_NAMED
-        else dict.fromkeys(map(SUBJECT_OF.__getitem__, topics))
-    )
-    return "; ".join(TITLES[name] for name in names)

@@ -26,7 +26,9 @@ _NEAREST = 4  # statements; the very twin of one would always have the other tru
 
 def waiting(history: History, topics: Sequence[str] = ()) -> list[Miss]:
     """The latest first, with a drill's last, since their diagnoses have been seen already."""
-    families = {*catalogue.family_names((), topics), *[catalogue.AUTHORED] * (not topics)}
+    families = set(catalogue.family_names((), topics))
+    if not topics:
+        families.add(catalogue.AUTHORED)
 
     def is_wanted(issued: Issued) -> bool:
         if topics and catalogue.is_conceptual(issued.family):

@@ -25,11 +25,11 @@ from srmdrill.export import pages
 from srmdrill.export.corrections import changes_in
 from srmdrill.export.subject_marks import clock, subject_marks
 from srmdrill.practice.drill import Drill
+from srmdrill.practice.due import due_on, due_sentence
 from srmdrill.practice.exam import Exam, Script
 from srmdrill.practice.exercise import Exercise
 from srmdrill.practice.history import History
 from srmdrill.practice.kept import Miss
-from srmdrill.practice.progress import due_on, due_sentence
 from srmdrill.practice.review import Review, waiting
 from srmdrill.problems.grading import Verdict
 from srmdrill.problems.problem import Part, Step, part_letter
@@ -43,7 +43,8 @@ _SOURCES = {"drill": "drill", "exam": "exam question {}", "sheet": "sheet proble
 
 
 def question(drill: Drill, exercise: Exercise) -> list[Block]:
-    place = "Twin " * bool(drill.session.misses) + f"{len(drill.session.turns)} of {drill.length}"
+    kind = "Twin " if drill.session.misses else ""
+    place = f"{kind}{len(drill.session.turns)} of {drill.length}"
     heading = Heading(f"{place}. {exercise.problem.title}", aside=why(drill, exercise))
     return [heading, *exercise.problem.question]
 
@@ -60,7 +61,7 @@ def why(drill: Drill, exercise: Exercise) -> str:
 
 
 def marker(exercise: Exercise, index: int) -> str:
-    return part_letter(index) * (len(exercise.problem.parts) > 1)
+    return part_letter(index) if len(exercise.problem.parts) > 1 else ""
 
 
 def part(exercise: Exercise, index: int) -> Block:
@@ -79,7 +80,7 @@ def verdict(exercise: Exercise, index: int, quoted: bool = False) -> Callout:
     if exercise.holds_key(index):
         # Only the diagnosis, since the feedback on a sequence also gives a step's right value.
         slips = [each.feedback for each in asked.mistakes if each.code == marked.mistake]
-        follows = [marked.feedback] * (marked.status == "follow-through")
+        follows = [marked.feedback] if marked.status == "follow-through" else []
         lines = [*(slips[:1] or follows), aside("Carry it forward, or correct it as you go.")]
     elif exercise.statement:
         lines = [marked.feedback]
@@ -91,7 +92,7 @@ def verdict(exercise: Exercise, index: int, quoted: bool = False) -> Callout:
 
 def hint(exercise: Exercise, step: Step | None) -> Block:
     if step is None:
-        more = "more " * bool(exercise.attempt.hints)
+        more = "more " if exercise.attempt.hints else ""
         return aside(f"There are no {more}hints. Ask for the solution to see the working.")
     return Callout("note", f"Hint: {step.title}", (step.method, *step.work))
 
@@ -124,9 +125,9 @@ def review_summary(review: Review) -> list[Block]:
     if not left:
         return [*_saved(review), p(done, "None is left.")]
     waits = f"{left} {'is' if left == 1 else 'are'} waiting"
-    twins = ", counting twins that went wrong" * any(
-        turn.attempt.finished and turn.attempt.has_error for turn in review.session.turns
-    )
+    tried = (turn.attempt for turn in review.session.turns)
+    went_wrong = any(each.finished and each.has_error for each in tried)
+    twins = ", counting twins that went wrong" if went_wrong else ""
     return [*_saved(review), p(done, waits, twins, ".")]
 
 
@@ -156,7 +157,7 @@ def _saved(drill: Drill) -> list[Block]:
         for mark in each.marks.values()
         if mark.mistake and not is_conceptual(each.issued.family)
     )
-    blocks: list[Block] = [Heading("Saved", aside=score * bool(done))] if tried else []
+    blocks: list[Block] = [Heading("Saved", aside=score if done else "")] if tried else []
     if slips:
         blocks.append(Listing(tuple(Item("•", (p(f"You {slip}."),)) for slip in slips)))
     return blocks
@@ -170,7 +171,7 @@ def exam_question(exam: Exam, index: int) -> list[Block]:
 
 def exam_review(exam: Exam) -> list[Block]:
     rows = [
-        (str(number), each.answer or "none", "flagged" * each.flagged)
+        (str(number), each.answer or "none", "flagged" if each.flagged else "")
         for number, each in enumerate(exam.questions, 1)
     ]
     blank = sum(not each.answer for each in exam.questions)

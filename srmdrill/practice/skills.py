@@ -68,7 +68,7 @@ def curriculum(
         if family in chosen
     ]
     problems = [
-        Skill(name, CATALOGUE[name], subjects=drawn_from * catalogue.is_conceptual(name))
+        Skill(name, CATALOGUE[name], subjects=drawn_from if catalogue.is_conceptual(name) else ())
         for name in with_statement_forms(interleaved(by_subject), chosen)
     ]
     claims = [
@@ -113,7 +113,6 @@ def _as_skill(statement: Statement) -> Skill:
     return Skill(statement_skill(statement.id), topic, statement, (statement.home,))
 
 
-@cache
 def _topic_of_section(subject: str, section: str) -> str:
     *topics, last = SUBJECTS[subject].topics
     return next((each for each in topics if section in SYLLABUS.sections.get(each, ())), last)

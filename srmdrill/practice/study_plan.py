@@ -1,4 +1,4 @@
-"""A study plan, from its values as they are typed."""
+"""Changing the study plan, from its values as they are typed."""
 
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
@@ -7,11 +7,26 @@ from itertools import product
 from srmdrill.errors import InputError
 from srmdrill.limits import DAILY_MINUTES, PLAN_DAYS
 from srmdrill.practice.days import spelled
+from srmdrill.practice.history import History
 from srmdrill.practice.kept import LEAST_MINUTES, StudyPlan
 from srmdrill.subjects.catalogue import topic_name
 from srmdrill.subjects.syllabus import CONCEPTS, SUBJECT_OF
 
 _DATE_LENGTH = 60
+
+
+def adopt(history: History, plan: StudyPlan | None) -> None:
+    """Keep the plan, or with None, clear it. A drill that was set before the change is dropped."""
+    with history.transaction():
+        if plan == history.kept(StudyPlan):
+            return
+        if plan:
+            history.keep(plan)
+        else:
+            history.forget(StudyPlan())
+        for session in history.sessions():
+            if session.follows_plan and not session.is_finished:
+                history.forget(session)  # the next one takes up its half-answered problem
 
 
 def revised(

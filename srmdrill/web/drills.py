@@ -44,7 +44,7 @@ class DrillMove(Struct):
 def begin() -> Response:
     form = sent(DrillOrder)
     wished = sessions.wish(
-        families=[form.family] * bool(form.family),
+        families=[form.family] if form.family else [],
         topics=form.topics,
         count=form.count,
         style=form.style,

@@ -29,14 +29,9 @@ def formulas_pdf() -> Response:
 
 @views.get("/tables")
 def tables() -> str:
-    return page("tables", tables=tables_html())
+    return page("tables", tables=blocks_html(table_blocks()))
 
 
 @cache
 def formulas_on(subject: str) -> Markup:
     return blocks_html(formula_sheet.document(formula_sheet.by_topic([subject])).booklets[0].blocks)
-
-
-@cache
-def tables_html() -> Markup:
-    return blocks_html(table_blocks())

@@ -7,15 +7,20 @@ import socket
 from collections.abc import Callable, Iterator
 from functools import partial
 from ipaddress import ip_address, ip_network
+from pathlib import Path
 from threading import Thread
 
 import ifaddr
 import waitress
 
 from srmdrill import limits
+from srmdrill.document import Booklet, Document, p
 from srmdrill.errors import InputError
+from srmdrill.export.statistical_tables import table_blocks
 from srmdrill.numbers.arithmetic import parse
 from srmdrill.practice.history import open_history
+from srmdrill.render.formats import render_files
+from srmdrill.render.html import blocks_html
 from srmdrill.render.templating import environment
 from srmdrill.subjects import catalogue
 from srmdrill.subjects.syllabus import SUBJECTS
@@ -26,6 +31,7 @@ LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8642  # the same each time, so that a tab outlives the server that it came from
 # A home's network first. The last is where containers usually live.
 _LOCAL = tuple(map(ip_network, ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")))
+_SPECIMEN = Document(title="Specimen", booklets=(Booklet((p("Typst has yet to load."),)),))
 
 
 def local_addresses() -> list[str]:
@@ -86,7 +92,14 @@ def _slow_the_first_time() -> Iterator[Callable[[], object]]:
     yield partial(parse, "1 + 1")
     for subject in SUBJECTS:
         yield partial(catalogue.select, topics=[subject])
-    yield reference.tables_html
+    yield lambda: blocks_html(table_blocks())
     for subject in SUBJECTS:
         yield partial(reference.formulas_on, subject)
-    yield gc.freeze  # or some page would wait while the collector went through all that is loaded
+    yield partial(render_files, {Path("first.pdf"): _SPECIMEN}, "letter")
+    yield _collect_little_and_often
+
+
+def _collect_little_and_often() -> None:
+    """Unlike a short command, a server must collect its garbage, and no page should wait long."""
+    gc.freeze()  # all that is loaded by now stays, and need not be gone through
+    gc.set_threshold(10_000, 10, 10)

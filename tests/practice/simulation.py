@@ -13,7 +13,7 @@ from datetime import timedelta
 from functools import cache
 
 from srmdrill.numbers.chance import Chance
-from srmdrill.practice.agenda import agenda
+from srmdrill.practice.agenda import agenda, in_order
 from srmdrill.practice.attempts import Attempt, Mark
 from srmdrill.practice.course import mock_days, open_skills
 from srmdrill.practice.days import study_day
@@ -194,7 +194,8 @@ class Learner:
         skills, chance = list(self.skills.values()), Chance(self.luck.getrandbits(64))
         if method == "planned":
             chosen = [
-                skill for skill, _ in agenda(plan, skills, self.standings, self.today, chance)
+                skill
+                for skill, _ in in_order(agenda(plan, skills, self.standings, self.today), chance)
             ]
         elif method == "random":
             allowed = open_skills(plan, skills, self.standings)

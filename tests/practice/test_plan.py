@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from srmdrill.errors import InputError
 from srmdrill.numbers.chance import Chance
 from srmdrill.practice import sessions
-from srmdrill.practice.agenda import agenda
+from srmdrill.practice.agenda import agenda, in_order
 from srmdrill.practice.course import course, mock_days, readings, teaching_order
 from srmdrill.practice.exam import Exam, draw_paper
 from srmdrill.practice.kept import StudyPlan
-from srmdrill.practice.outlook import adopt, outlook
+from srmdrill.practice.outlook import outlook
 from srmdrill.practice.skills import curriculum, examined
-from srmdrill.practice.study_plan import read_date, revised
+from srmdrill.practice.study_plan import adopt, read_date, revised
 from srmdrill.subjects.catalogue import subject_of
 from srmdrill.subjects.concepts import bank
 from srmdrill.subjects.syllabus import SUBJECT_OF, SUBJECTS, SYLLABUS
@@ -93,7 +93,9 @@ def test_a_topic_follows_all_that_it_needs():
 )
 def test_a_day_fits_its_minutes_and_its_reading(days, minutes, topics):
     plan = plan_for(days, minutes=minutes, topics=topics)
-    chosen = [each for each, _ in agenda(plan, curriculum(syllabus=True), {}, TODAY, Chance())]
+    chosen = [
+        each for each, _ in in_order(agenda(plan, curriculum(syllabus=True), {}, TODAY), Chance())
+    ]
     assert 0 < sum(each.minutes for each in chosen) <= minutes
     assert all(plan.has_read(each.topic) for each in chosen if each.topic in SUBJECT_OF)
     dates = [each.by for each in readings(plan, course(plan, {}, TODAY), TODAY) if each.by]
@@ -131,7 +133,7 @@ def test_a_review_that_would_fall_after_the_exam_comes_before_it(history):
 
     def reason_on(day):
         today = TODAY + timedelta(days=day)
-        return agenda(plan, curriculum(["wcss"]), standings, today, Chance())[0][1]
+        return agenda(plan, curriculum(["wcss"]), standings, today)[0][1]
 
     assert (reason_on(29), reason_on(30)) == ("extra", "due")
 
