@@ -92,8 +92,8 @@ class LinearPredictor:
         self.slips["wrong-units"] = {self.xs[0]: self.xs[0] * self.given.unit}
         return kit.let(r"\eta", reduce(add, self.effects, self.betas[0]))
 
-    def backward(self, eta: kit.Term, goal: str) -> kit.Ask:
-        """The part that asks for the first predictor, in ones."""
+    def backward(self, eta: kit.Term, goal: str) -> tuple[list[kit.Ask], kit.Calculation]:
+        """The parts that ask for η and for the first predictor, in ones, and the last step."""
         given, slope, known = self.given, self.betas[1], self.effects[1:]
         if given.interaction and 1 in given.interaction:
             slope, known = slope + self.betas[-1] * self.xs[max(given.interaction) - 1], known[:-1]
@@ -105,7 +105,12 @@ class LinearPredictor:
             self.slips["wrong-units"] = {value: first}
         prompt = f"Calculate the {given.labels[0]} at which {goal}."
         prompt += f" Give it in full, not in {UNITS[given.unit]}." * (given.unit > 1)
-        return kit.ask("value", prompt, value, possible=plausible(value))
+        parts = [
+            kit.ask("predictor", f"Calculate the linear predictor when {goal}.", eta),
+            kit.ask("value", prompt, value, possible=plausible(value)),
+        ]
+        method = "Subtract c, the sum of the known terms."
+        return parts, kit.calculation("Solve for the predictor", method, value)
 
 
 def _check(given: FittedCase) -> None:

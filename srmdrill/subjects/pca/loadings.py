@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import combinations_with_replacement
+from operator import mul
 
 from srmdrill import kit
 
@@ -32,11 +34,10 @@ def require_loadings(vectors: Vectors, size: int) -> None:
     """Published loadings are rounded, so they need only be close to orthonormal."""
     is_whole = all(len(each) == size for each in vectors) and size > 1
     kit.require(vectors and is_whole, "loadings", "must list components, with every variable's")
-    for i, one in enumerate(vectors):
-        for j, other in enumerate(vectors):
-            product = sum(float(a) * float(b) for a, b in zip(one, other, strict=True))
-            is_close = abs(product - (i == j)) < 0.03
-            kit.require(is_close, "loadings", "must be of length 1, and orthogonal")
+    close = [list(map(float, each)) for each in vectors]
+    for one, other in combinations_with_replacement(close, 2):
+        is_close = abs(sum(map(mul, one, other)) - (one is other)) < 0.03
+        kit.require(is_close, "loadings", "must be of length 1, and orthogonal")
 
 
 def components(vectors: Vectors) -> list[kit.Column]:

@@ -1,8 +1,7 @@
 """R's loadings and table of importance, for the components of standardized variables."""
 
-from itertools import product
-
 from srmdrill import kit
+from srmdrill.subjects.pca.loadings import require_loadings
 
 _SETTINGS = {
     "An auto insurer describes its territories": ("density", "theft", "commute", "income"),
@@ -24,9 +23,7 @@ class Rotation(kit.claims.Exhibit, frozen=True, kw_only=True):
         kit.require(len(set(self.names)) == size >= 3, "names", "needs three or more that differ")
         sizes = {len(self.loadings), len(deviations), *map(len, self.loadings)}
         kit.require(sizes == {size}, "loadings", "and `deviations` must match `names` in size")
-        for a, b in product(self.components, repeat=2):
-            inner = sum(self.loading(name, a) * self.loading(name, b) for name in self.names)
-            kit.require(abs(inner - (a == b)) < 0.02, "loadings", "must be orthogonal unit vectors")
+        require_loadings(tuple(zip(*self.loadings, strict=True)), size)
         falling = list(deviations) == sorted(deviations, reverse=True) and deviations[-1] > 0
         whole = abs(self.total / size - 1) < 0.005
         kit.require(falling and whole, "deviations", f"must fall, with squares that add to {size}")

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Container, Sequence
 from fractions import Fraction
-from typing import TypedDict
+from typing import Self
 
 from srmdrill import kit
 from srmdrill.subjects.regression.regression_settings import study
@@ -79,6 +79,34 @@ class Coefficients(kit.Given, frozen=True, kw_only=True):
         kit.require(len(set(self.labels)) == len(self.labels) == size, "names", "must be one each")
         kit.require_proportion(self, "level")
 
+    @classmethod
+    def drawn(cls, chance: kit.Chance, sizes: Sequence[float], n: int | None) -> Self:
+        """A fit whose ratios have these sizes. With no `n`, it is a large logistic one."""
+        drawn = study(chance, len(sizes))
+        setting, count, mean, noise = drawn.opening(), n or 600, drawn.typical, drawn.typical / 10
+        if n is None:
+            model = f"It uses a logistic regression for the probability of a value over {mean}."
+            setting = f"{drawn.opening(count)} {model}"
+            mean, noise = 0, 2
+        intercept, variance = mean + chance.normal(0, noise / math.sqrt(count)), noise**2 / count
+        estimates, errors = [], []
+        for predictor, size in zip(drawn.predictors, sizes, strict=True):
+            spread = (predictor.high - predictor.low) * chance.uniform(0.2, 0.3)
+            errors.append(noise / (spread * math.sqrt(count - 1)))
+            estimates.append(predictor.sign * size * errors[-1])
+            middle = (predictor.low + predictor.high) / 2
+            intercept -= estimates[-1] * middle
+            variance += (errors[-1] * middle) ** 2
+        estimate, error = kit.data([intercept, math.sqrt(variance)], 4)
+        return cls(
+            setting=setting,
+            estimates=kit.data(estimates, 4),
+            errors=kit.data(errors, 4),
+            names=drawn.names,
+            intercept=(estimate, error),
+            n=n,
+        )
+
     @property
     def labels(self) -> tuple[str, ...]:
         return self.names or tuple(f"X{j + 1}" for j in range(len(self.estimates)))
@@ -109,42 +137,3 @@ class Coefficients(kit.Given, frozen=True, kw_only=True):
 
     def subset(self, chosen: Sequence[bool]) -> kit.Subset:
         return kit.Subset.of(self.labels, [j for j, is_in in enumerate(chosen) if is_in])
-
-
-class _DrawnCoefficients(TypedDict):
-    setting: str
-    estimates: tuple[Fraction, ...]
-    errors: tuple[Fraction, ...]
-    names: tuple[str, ...]
-    intercept: tuple[Fraction, Fraction]
-    n: int | None
-
-
-def draw_coefficients(
-    chance: kit.Chance, sizes: Sequence[float], n: int | None
-) -> _DrawnCoefficients:
-    """A fit whose ratios have these sizes. With no `n`, it is a logistic one on a large sample."""
-    drawn = study(chance, len(sizes))
-    setting, count, mean, noise = drawn.opening(), n or 600, drawn.typical, drawn.typical / 10
-    if n is None:
-        model = f"It uses a logistic regression for the probability of a value over {mean}."
-        setting = f"{drawn.opening(count)} {model}"
-        mean, noise = 0, 2
-    intercept, variance = mean + chance.normal(0, noise / math.sqrt(count)), noise**2 / count
-    estimates, errors = [], []
-    for predictor, size in zip(drawn.predictors, sizes, strict=True):
-        spread = (predictor.high - predictor.low) * chance.uniform(0.2, 0.3)
-        errors.append(noise / (spread * math.sqrt(count - 1)))
-        estimates.append(predictor.sign * size * errors[-1])
-        middle = (predictor.low + predictor.high) / 2
-        intercept -= estimates[-1] * middle
-        variance += (errors[-1] * middle) ** 2
-    estimate, error = kit.data([intercept, math.sqrt(variance)], 4)
-    return {
-        "setting": setting,
-        "estimates": kit.data(estimates, 4),
-        "errors": kit.data(errors, 4),
-        "names": drawn.names,
-        "intercept": (estimate, error),
-        "n": n,
-    }

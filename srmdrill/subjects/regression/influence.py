@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from srmdrill import kit
+from srmdrill.subjects.regression.inference import introduction
 from srmdrill.subjects.regression.regression_settings import study
 
 
@@ -25,7 +26,7 @@ class Diagnostics(kit.Given, frozen=True, kw_only=True):
         return kit.numbering(len(self.residuals))
 
     def opening(self) -> kit.Paragraph:
-        return model(self.setting, self.predictors, self.n)
+        return introduction(self.setting, self.n, self.predictors)
 
     def table(self) -> kit.Table:
         rows = [
@@ -33,16 +34,6 @@ class Diagnostics(kit.Given, frozen=True, kw_only=True):
             ["Leverage", *map(kit.say, self.leverages)],
         ]
         return kit.table(["Observation", *self.names], rows)
-
-
-def model(setting: str, predictors: int, n: int) -> kit.Paragraph:
-    return kit.prose(
-        '{{ setting }} A linear model with an intercept and {{ k|count("predictor") }} is fitted'
-        " to {{ n }} observations.",
-        setting=setting,
-        k=predictors,
-        n=n,
-    )
 
 
 def draw_observations(chance: kit.Chance, count: int, largest: float) -> Diagnostics:

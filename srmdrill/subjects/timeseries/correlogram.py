@@ -5,9 +5,6 @@ from functools import cached_property
 from itertools import pairwise
 from math import cos, fsum, pi, sqrt
 from operator import mul
-from typing import Annotated
-
-from msgspec import Meta
 
 from srmdrill import kit
 from srmdrill.subjects.timeseries.series import setting
@@ -50,9 +47,10 @@ def correlogram(
 
 
 class Correlogram(kit.claims.Exhibit, frozen=True, kw_only=True, dict=True):
-    values: Annotated[tuple[int, ...], Meta(min_length=20, max_length=200)]
+    values: tuple[int, ...]
 
     def __post_init__(self) -> None:
+        kit.require(20 <= self.size <= 200, "values", "must number 20 to 200")
         kit.require(len(set(self.values)) > 1, "values", "must vary")
 
     @property

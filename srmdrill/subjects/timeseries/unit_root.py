@@ -2,27 +2,14 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import pairwise
 
 from srmdrill import kit
 from srmdrill.subjects.timeseries.series_kinds import simulate
 
 SIZE = 50
-# Fuller's critical values for that many observations and a trend, by level in percent.
-CRITICAL = {
-    "1": Fraction("-4.15"),
-    "2.5": Fraction("-3.80"),
-    "5": Fraction("-3.50"),
-    "10": Fraction("-3.18"),
-}
-VERDICTS = (
-    "Reject at the 1% level",
-    *(
-        f"Reject at the {high}% level, but not at the {low}% level"
-        for low, high in pairwise(CRITICAL)
-    ),
-    "Do not reject at the 10% level",
-)
+# Fuller's critical values for that many observations and a trend, by level.
+LEVELS = kit.data([0.01, 0.025, 0.05, 0.1], 3)
+CRITICAL = kit.data([-4.15, -3.80, -3.50, -3.18], 2)
 MISTAKES = {
     "tested-zero": r"tested a coefficient of 0 on the last value. A unit root is $\phi = 1$.",
     "null-reversed": "rejected for ratios above the critical value. The null is a unit root, "
@@ -52,7 +39,7 @@ def regress(values: Sequence[float]) -> Regression:
 
 
 def verdict(ratio: float) -> int:
-    return sum(ratio >= each for each in CRITICAL.values())
+    return sum(ratio >= each for each in CRITICAL)
 
 
 def draw(chance: kit.Chance, answer: int) -> Regression:
@@ -70,9 +57,7 @@ def pose(opening: str, fit: Regression, *, differenced: bool) -> kit.Problem:
     b, error = kit.let("b" if differenced else r"\hat\phi", printed), kit.let("SE", fit.errors[1])
     ratio = kit.let("t_{DF}", (b if differenced else b - 1) / error)
     slips: kit.Slips = {} if differenced else {"tested-zero": {ratio: b / error}}
-    by_t = sum(
-        kit.distributions.t_tail(SIZE - 4, -ratio.close) >= float(level) / 100 for level in CRITICAL
-    )
+    by_t = sum(kit.distributions.t_tail(SIZE - 4, -ratio.close) >= level for level in LEVELS)
     mistakes = [
         kit.mistake(MISTAKES, "t-table", kit.Choice(by_t)),
         kit.mistake(MISTAKES, "null-reversed", kit.Choice(0 if verdict(ratio.close) else 4)),
@@ -84,7 +69,7 @@ def pose(opening: str, fit: Regression, *, differenced: bool) -> kit.Problem:
             "Determine the result of the Dickey–Fuller test.",
             ratio,
             lambda found: kit.Choice(verdict(float(found[0]))),
-            options=VERDICTS,
+            options=kit.significance.options(LEVELS),
             mistakes=mistakes,
         ),
     ]
@@ -92,7 +77,6 @@ def pose(opening: str, fit: Regression, *, differenced: bool) -> kit.Problem:
     output = kit.r_output.coefficients(
         names, [constant, printed, trend], fit.errors, SIZE - 4, hidden
     )
-    critical = kit.aligned(CRITICAL.values())
     stem = [
         kit.prose(
             "{{ it }} With {{ T }} observations, {{ response }} is regressed on $y_{t-1}$ "
@@ -102,9 +86,8 @@ def pose(opening: str, fit: Regression, *, differenced: bool) -> kit.Problem:
             response=kit.maths("y_t - y_{t-1}" if differenced else "y_t"),
         ),
         kit.printout(output),
-        kit.table(
-            ["Significance level", *(f"{level}%" for level in CRITICAL)],
-            [["Dickey–Fuller critical value", *critical]],
+        kit.across(
+            ("Significance level", map(kit.say, LEVELS)), ("Dickey–Fuller critical value", CRITICAL)
         ),
     ]
     method = kit.prose(

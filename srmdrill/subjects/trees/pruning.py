@@ -17,9 +17,8 @@ def with_rss(chance: kit.Chance, shape: Branch, steady: bool = False) -> Branch:
         return Branch(value=chance.decimal(40, 160, 0))
     left, right = with_rss(chance, shape.left, steady), with_rss(chance, shape.right, steady)
     most = 8 * len(shape.leaves)
-    gain = 6 * chance.integer(
-        most - 12 if steady else 2, most
-    )  # so that most shares of it are whole
+    least = most - 12 if steady else 2
+    gain = 6 * chance.integer(least, most)  # so that most shares of it are whole
     return kit.replace(shape, value=left.value + right.value + gain, left=left, right=right)
 
 

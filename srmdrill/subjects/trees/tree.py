@@ -168,8 +168,8 @@ def draw_tree(
     def grow(size: int, box: Ranges, level: float) -> Branch:
         wide = [name for name, (low, high) in box.items() if high - low >= 3]
         if size == 1 or not wide:
-            value = kit.data([level], 2) if logged else kit.data([math.exp(level)], -1)
-            return Branch(value=value[0])
+            value = kit.to_places(level, 2) if logged else kit.to_places(math.exp(level), -1)
+            return Branch(value=value)
         name = chance.pick(wide)
         low, high = box[name]
         first = chance.integer(low + (high - low) // 3 + 1, high - (high - low) // 3)  # above it

@@ -10,7 +10,7 @@ from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_pred
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from srmdrill.errors import InputError
-from srmdrill.subjects.basics.curves import AXES, QUANTITIES, SETTINGS, Curves
+from srmdrill.subjects.basics.families.flexibility_curves import AXES, QUANTITIES, SETTINGS, Curves
 from tests.subjects.solved import chosen, drawn, floats, from_bank, solved, value
 
 

@@ -5,7 +5,6 @@ from itertools import permutations
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.basics.curves import AXES, QUANTITIES, SETTINGS, Curves
 
 Form = Literal["curve", "match", "axis"]
 FORMS: kit.Forms[Form] = {"easy": ["curve"], "exam": ["match"], "hard": ["axis"]}
@@ -26,14 +25,74 @@ MIX_UPS = {
 NAMES = ("I", "II", "III", "IV", "V")
 
 
-class UnnamedCurves(Curves, frozen=True, kw_only=True):
+QUANTITIES = {
+    "training": "training MSE",
+    "test": "test MSE",
+    "bias": "squared bias",
+    "variance": "variance",
+    "noise": "irreducible error",
+}
+SHAPES = {
+    "training": "Falls throughout, from near the test MSE",
+    "test": "Is a U: squared bias + variance + irreducible error",
+    "bias": "Falls toward 0, and includes no noise",
+    "variance": "Rises throughout",
+    "noise": "Does not change",
+}
+# Each in words, and whether a fit is more flexible as it rises.
+SETTINGS = {
+    "budget": ("the budget s of the lasso", True),
+    "degree": ("the degree of a polynomial", True),
+    "leaves": ("the number of leaves in a tree", True),
+    "reciprocal": ("1/K in KNN", True),
+    "penalty": ("the penalty λ of ridge regression", False),
+    "pruning": ("the penalty α in pruning a tree", False),
+    "leaf-size": ("the least size allowed for a leaf", False),
+    "neighbors": ("K in KNN", False),
+}
+
+
+class Tuning(kit.Struct, frozen=True):
+    title: str
+    model: str
+    loosens: bool  # whether the fit is more flexible at a greater value
+    effect: str
+
+
+AXES = {
+    "flexibility": Tuning(
+        "Flexibility", "a regression method", True, "The axis is flexibility itself."
+    ),
+    "neighbors": Tuning(
+        "K", "K-nearest neighbors regression", False, "A greater K averages more observations."
+    ),
+    "penalty": Tuning(
+        "Penalty λ", "ridge regression", False, "A greater λ shrinks the coefficients more."
+    ),
+    "budget": Tuning("Budget s", "the lasso", True, "A greater budget lets the coefficients grow."),
+}
+
+
+class Curves(kit.Given, frozen=True, kw_only=True):
+    axis: Literal["flexibility", "neighbors", "penalty", "budget"] = "flexibility"
+    step: int = 2  # between the settings
+    bias: int = 30  # how steep these two curves are
+    variance: int = 30
+    noise: int = 450
+    shown: tuple[str, ...] = tuple(QUANTITIES)  # in the order of their labels
     form: Form = "curve"
     order: tuple[int, ...] = (0, 1, 2, 3, 4)  # deals the options of "match"
     candidates: tuple[str, ...] = ("budget", "neighbors", "degree")  # for "axis"
     wanted: int = 0  # the position in `shown` of the curve to be found
 
     def __post_init__(self) -> None:
-        super().__post_init__()
+        for field in ("step", "bias", "variance", "noise"):
+            kit.require(0 < getattr(self, field) <= 1000, field, "must be from 1 to 1,000")
+        known = len(QUANTITIES.keys() & set(self.shown)) == len(self.shown)
+        kit.require(known, "shown", f"must be different ones of {kit.listed(QUANTITIES)}")
+        kit.require("test" in self.shown, "shown", "must include test")
+        is_u = self.bias < 10 * self.variance < 100 * self.bias
+        kit.require(is_u, "bias", "must be within a factor of 10 of `variance`")
         is_known = self.candidates and set(self.candidates) <= SETTINGS.keys()
         kit.require(is_known, "candidates", f"must be among {kit.listed(SETTINGS)}")
         kit.require(sorted(self.order) == [0, 1, 2, 3, 4], "order", "must hold each of 0 to 4")
@@ -42,11 +101,50 @@ class UnnamedCurves(Curves, frozen=True, kw_only=True):
         )
         kit.require(0 <= self.wanted < len(self.shown), "wanted", "must be a position in `shown`")
 
+    @property
+    def settings(self) -> range:
+        return range(self.step, 8 * self.step, self.step)
 
-def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> UnnamedCurves:
+    def heights(self, quantity: str) -> list[float]:
+        """From left to right."""
+        found = []
+        for level in range(7):
+            bias, variance = 20 + self.bias * (6 - level) ** 2, 20 + self.variance * level**2
+            at_level = {
+                "training": bias + self.noise * (0.95 - level / 9),
+                "test": bias + variance + self.noise,
+                "bias": bias,
+                "variance": variance,
+                "noise": self.noise,
+            }
+            found.append(at_level[quantity] / 100)
+        return found if AXES[self.axis].loosens else found[::-1]
+
+    def lowest(self, quantity: str) -> int:
+        return min(zip(self.heights(quantity), self.settings, strict=True))[1]
+
+    def figure(self, names: Sequence[str], is_bare: bool) -> kit.Block:
+        curves = dict(zip(names, map(self.heights, self.shown), strict=True))
+        lines = (kit.plots.line(self.settings, ys, name) for name, ys in curves.items())
+        told = (f"{name}: {', '.join(f'{y:.1f}' for y in ys)}." for name, ys in curves.items())
+        title, ticks = ("", ()) if is_bare else (AXES[self.axis].title, self.settings)
+        return kit.plots.plot(
+            *lines,
+            x=kit.plots.axis(title, ticks=ticks),
+            y=kit.plots.axis("", 0),
+            alt=f"Each curve's heights from left to right. {' '.join(told)}",
+        )
+
+    def shapes(self, names: Sequence[str]) -> kit.Table:
+        pairs = zip(names, self.shown, strict=True)
+        rows = ([name, SHAPES[each], QUANTITIES[each]] for name, each in pairs)
+        return kit.table(["Curve", "Toward the flexible end", "So it is the"], rows, prose=[1, 2])
+
+
+def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Curves:
     form, best = chance.form(FORMS[difficulty]), chance.integer(2, 4)
     three = ["test", "variance", chance.pick(["bias", "training"])]
-    return UnnamedCurves(
+    return Curves(
         axis="flexibility" if form == "curve" else chance.pick(["neighbors", "penalty", "budget"]),
         step=chance.integer(2, 5),
         bias=10 * best + chance.integer(-1, 1),
@@ -88,7 +186,7 @@ def _axis(candidates: Sequence[str], loosens: bool) -> kit.Part:
     )
 
 
-def pose(given: UnnamedCurves) -> kit.Problem:
+def pose(given: Curves) -> kit.Problem:
     shown, names, axis = given.shown, NAMES[: len(given.shown)], AXES[given.axis]
     if given.form == "match":
         orders = list(permutations(shown))  # the first is right, and the labels were shuffled
@@ -146,7 +244,7 @@ def pose(given: UnnamedCurves) -> kit.Problem:
 FAMILY = kit.Family(
     name="flexibility-curves",
     summary="Curves of error, bias and variance against flexibility",
-    given=UnnamedCurves,
+    given=Curves,
     draw=draw,
     pose=pose,
     mistakes=MISTAKES,

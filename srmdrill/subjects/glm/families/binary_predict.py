@@ -63,15 +63,12 @@ def pose(given: Binary) -> kit.Problem:
         probability = kit.let(r"\pi", given.target)
         eta = kit.let(r"\eta", link.of(probability))
         goal = f"the predicted probability is {kit.say(given.target)}"
-        value = predictor.backward(eta, goal)
-        parts = [kit.ask("predictor", f"Calculate the linear predictor when {goal}.", eta), value]
+        parts, solving = predictor.backward(eta, goal)
         slips = {f"used-{it}": {eta: LINKS[it].of(probability)} for it in NAMES}
         slips["odds-for-probability"] = {eta: kit.ln(probability)} if is_logit else {}
         steps = [
             kit.calculation("Apply the link", "It maps a probability to the linear scale.", eta),
-            kit.calculation(
-                "Solve for the predictor", "Subtract c, the sum of the known terms.", *value.terms
-            ),
+            solving,
         ]
     slips |= {"complement": {probability: 1 - probability}, **predictor.slips}
 

@@ -93,22 +93,19 @@ def pose(given: Prediction) -> kit.Problem:
         mean = kit.let(r"\mu", given.target)
         eta = kit.let(r"\eta", link.of(mean))
         goal = f"the predicted mean is {kit.say(given.target)}"
-        value = predictor.backward(eta, goal)
-        parts = [kit.ask("predictor", f"Calculate the linear predictor when {goal}.", eta), value]
+        parts, solving = predictor.backward(eta, goal)
         slips = {"link-ignored": {eta: mean}, "link-backward": {eta: link.inverse(mean)}}
         steps = [
             kit.calculation("Apply the link", "It maps the mean to the linear scale.", eta),
-            kit.calculation(
-                "Solve for the predictor", "Subtract c, the sum of the known terms.", *value.terms
-            ),
+            solving,
         ]
     if given.interaction:
         slips["interaction-only"] = {predictor.betas[each]: 0 for each in given.interaction}
     if given.dispersion is not None:
-        kit.require(given.distribution, "distribution", "is needed with `dispersion`")
+        distribution = kit.needed(given.distribution, "distribution")
         kit.require_positive(given, "dispersion")
         phi = kit.let(r"\phi", given.dispersion)
-        shape = kit.let(r"v(\mu)", VARIANCE_FUNCTIONS[given.distribution or "normal"](mean))
+        shape = kit.let(r"v(\mu)", VARIANCE_FUNCTIONS[distribution](mean))
         variance = kit.let("Var(y)", phi * shape, "Variance in a GLM")
         stem.insert(-1, kit.prose(r"The dispersion parameter is $\phi = {{ it }}$.", it=phi))
         prompt = "Calculate the variance of the response for this case."

@@ -1,18 +1,22 @@
 """AIC, BIC and the R² measures of a logistic regression, the model they choose, and n from them."""
 
 import math
+from fractions import Fraction
 from itertools import accumulate
+from typing import Any, Literal
 
 from srmdrill import kit
 from srmdrill.subjects.glm.glm_settings import EVENTS
-from srmdrill.subjects.glm.measures import MODELS, Criteria, Form, choosing, explaining
 from srmdrill.subjects.glm.models import plausible
 
+Question = tuple[list[kit.Block], list[kit.Ask], list[kit.Calculation], kit.Slips]
+Form = Literal["criteria", "pseudo", "scaled", "AIC", "BIC", "size"]
 FORMS: kit.Forms[Form] = {
     "easy": ["criteria"],
     "exam": ["pseudo", "scaled", "AIC", "BIC"],
     "hard": ["size"],
 }
+MODELS = ("I", "II", "III", "IV", "V")
 MISTAKES = {
     "intercept-not-counted": "did not count the intercept. It is a parameter too.",
     "variance-counted": "counted a variance as a parameter. A logistic regression has none.",
@@ -36,6 +40,15 @@ MISTAKES = {
 }
 
 
+class Criteria(kit.Given, frozen=True, kw_only=True):
+    event: str = "the response is 1"
+    form: Form = "criteria"
+    n: int
+    fits: kit.Data  # log-likelihoods; a choice by "AIC" or "BIC" needs five
+    predictors: tuple[int, ...]
+    null: Fraction | None = None  # the log-likelihood with only an intercept
+
+
 def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Criteria | None:
     form, event = chance.form(FORMS[difficulty]), chance.pick(list(EVENTS))
     n, k = chance.integer(80, 700), chance.integer(2, 8)
@@ -54,6 +67,10 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Criteria | None:
     return kit.replace(given, fits=tuple(fits), predictors=tuple(sizes))
 
 
+def _criteria(fit: kit.Term | kit.Column, q: kit.Term | kit.Column, n: kit.Term) -> dict[str, Any]:
+    return {"AIC": -(2 * fit) + 2 * q, "BIC": -(2 * fit) + q * kit.ln(n)}
+
+
 def pose(given: Criteria) -> kit.Problem:
     size = 5 if given.form in ("AIC", "BIC") else 1
     kit.require(len(given.fits) == size and max(given.fits) < 0, "fits", f"must be {size}, below 0")
@@ -63,14 +80,14 @@ def pose(given: Criteria) -> kit.Problem:
     n, fit = kit.let("n", given.n), kit.let(r"\ell", given.fits[0])
     k = kit.let("k", given.predictors[0])
     q = kit.let("q", k + 1)
-    aic = kit.let("AIC", -(2 * fit) + 2 * q, "AIC, for q parameters")
-    bic = kit.let("BIC", -(2 * fit) + q * kit.ln(n), "BIC, for q parameters")
+    criteria = _criteria(fit, q, n).items()
+    aic, bic = (kit.let(name, each, f"{name}, for q parameters") for name, each in criteria)
     slips: kit.Slips = {"intercept-not-counted": {q: k}, "variance-counted": {q: k + 2}}
     text = "A model with an intercept and {{ k|count('predictor') }} has {{ facts }}."
     stated = kit.prose("log-likelihood {{ it }}", it=fit)
     facts: list[kit.Block] = [kit.prose(text, k=given.predictors[0], facts=stated)]
     if size > 1:
-        facts, parts, steps, slips = choosing(given, n)
+        facts, parts, steps, slips = _choosing(given, n)
     elif given.form == "size":
         aic, bic = kit.shown("AIC", aic, 2), kit.shown("BIC", bic, 2)
         stated = kit.prose("$AIC = {{ a }}$ and $BIC = {{ b }}$", a=aic, b=bic)
@@ -96,11 +113,63 @@ def pose(given: Criteria) -> kit.Problem:
         slips["common-log"] = {bic: -(2 * fit) + q * kit.ln(n) / kit.ln(10)}
         steps = [kit.calculation("Penalize the fit", "The intercept is a parameter.", aic, bic)]
     else:
-        facts, parts, steps, slips = explaining(given, n, fit)
+        facts, parts, steps, slips = _explaining(given, n, fit)
     text = "Logistic regression is used for the probability that {{ it }}."
     sample = kit.prose("There are {{ n }} observations, each 0 or 1.", n=given.n)
     stem = [kit.prose(text, it=given.event), *[sample] * (given.form != "size"), *facts]
     return kit.problem("Measures of fit", stem, parts, steps, MISTAKES, slips)
+
+
+def _choosing(given: Criteria, n: kit.Term) -> Question:
+    fits, k = kit.column(r"\ell", given.fits), kit.column("k", given.predictors)
+    q = kit.column("q", k + 1)
+    criteria = _criteria(fits, q, n)
+    scores = kit.column(given.form, criteria.pop(given.form))
+
+    prompt = f"Determine the model that {given.form} chooses."
+    part = kit.ask_best("model", prompt, scores, [f"Model {m}" for m in MODELS])
+    slips: kit.Slips = {
+        "other-penalty": {scores: criteria.popitem()[1]},
+        "largest-chosen": {scores: -scores},
+        "no-penalty": {q: 0},
+    }
+    rows = zip(MODELS, map(str, given.predictors), kit.aligned(given.fits), strict=True)
+    table = kit.table(["Model", "Predictors, besides the intercept", "Log-likelihood"], rows)
+    step = kit.calculation("Penalize each fit", "The smallest value is the best.", scores)
+    return [table], [part], [step], slips
+
+
+def _explaining(given: Criteria, n: kit.Term, fit: kit.Term) -> Question:
+    kit.require(given.null and given.null < given.fits[0], "null", "must be below the model's fit")
+    null, best = kit.let(r"\ell_0", given.null or 0), kit.let(r"\ell_{sat}", 0)
+    pseudo = kit.let(r"R_{pseudo}^2", (fit - null) / (best - null), "Pseudo-R²")
+    raw = 1 - kit.exp(2 * (null - fit) / n)
+    scaled = kit.let("R_{ms}^2", raw / (1 - kit.exp(2 * null / n)), "Max-scaled R²")
+    text = (
+        r"The fitted model has log-likelihood $\ell = {{ a }}$. "
+        r"The model with only an intercept has $\ell_0 = {{ b }}$."
+    )
+    facts: list[kit.Block] = [kit.prose(text, a=fit, b=null)]
+    parts = [kit.ask("pseudo", "Calculate the pseudo-R².", pseudo, possible=kit.PROPORTION)]
+    if given.form == "scaled":  # the sources print it differently
+        defined = kit.maths("{{ a }} = {{ b }}", a=kit.symbol(scaled), b=kit.symbol(scaled.formula))
+        facts += [kit.prose("The max-scaled R² is:"), kit.equations([defined])]
+        prompt = "Calculate the max-scaled R²."
+        parts.append(kit.ask("scaled", prompt, scaled, possible=kit.PROPORTION))
+    slips: kit.Slips = {
+        "unexplained": {pseudo: 1 - pseudo, scaled: 1 - scaled},
+        "wrong-base": {pseudo: (null - fit) / fit},
+        "scales-mixed": {pseudo: pseudo / 2},
+        "not-rescaled": {scaled: raw},
+        "other-measure": {pseudo: scaled, scaled: pseudo},
+    }
+    steps = [
+        kit.calculation("Compare the gains", "A perfect fit to 0/1 data has likelihood 1.", pseudo),
+        kit.calculation(
+            "Rescale", "The denominator is the most that the numerator can be.", scaled
+        ),
+    ]
+    return facts, parts, steps, slips
 
 
 FAMILY = kit.Family(

@@ -1,10 +1,10 @@
 """Pearson's test of a Poisson fit, the dispersion estimate, and the standard errors it corrects."""
 
+import math
 from fractions import Fraction
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.glm.frequencies import FIT_MISTAKES, draw_frequencies, fit_problem
 
 Form = Literal["error", "ratio", "fit", "limit"]
 FORMS: kit.Forms[Form] = {"easy": ["error"], "exam": ["ratio", "fit"], "hard": ["limit"]}
@@ -16,7 +16,11 @@ MISTAKES = {
     "error-shrunk": "divided the standard error. Overdispersion makes it larger.",
     "not-corrected": "made no correction. A Poisson fit takes the dispersion to be 1.",
     "one-tail": "put the whole 5% in one tail. A two-sided test has 2.5% in each.",
-    **FIT_MISTAKES,
+    "divided-by-observed": "divided by the observed counts. The fitted counts go below the line.",
+    "not-divided": "did not divide each squared difference by its fitted count.",
+    "last-cell-dropped": "left out the last row. Every row adds to the statistic.",
+    "not-squared": "did not square the differences.",
+    **kit.significance.MISTAKES,
 }
 
 
@@ -33,7 +37,7 @@ class Dispersed(kit.Given, frozen=True, kw_only=True):
 
 def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Dispersed | None:
     if (form := chance.form(FORMS[difficulty])) == "fit":
-        observed, fitted = draw_frequencies(chance)
+        observed, fitted = _draw_frequencies(chance)
         return Dispersed(form=form, observed=observed, fitted=fitted)
     n, k, error = chance.integer(24, 90), chance.integer(3, 8), chance.decimal(0.04, 0.2, 3)
     return Dispersed(
@@ -46,9 +50,24 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Dispersed | None:
     )
 
 
+def _draw_frequencies(chance: kit.Chance) -> tuple[kit.Data, kit.Data]:
+    """The verdict is drawn first. The counts have more zeros and a longer tail than the fit."""
+    low, high = kit.significance.clear_range(chance.integer(0, 4), df=2)
+    while True:
+        n = chance.integer(4, 12) * 50
+        mean, extra = chance.uniform(0.7, 1.2), chance.uniform(0, 0.4)
+        counts = [n * math.exp(-mean) * mean**j / math.factorial(j) for j in range(3)]
+        tilts = [1 + extra * ((j - mean) ** 2 - j) / 2 for j in range(3)]
+        seen = [round(chance.normal(m * tilt, 2)) for m, tilt in zip(counts, tilts, strict=True)]
+        fitted = [round(each, 1) for each in counts]
+        seen, fitted = [*seen, n - sum(seen)], [*fitted, n - sum(fitted)]
+        if low < sum((o - e) ** 2 / e for o, e in zip(seen, fitted, strict=True)) < high:
+            return kit.data(seen), kit.data(fitted, 1)
+
+
 def pose(given: Dispersed) -> kit.Problem:
     if given.observed or given.form == "fit":
-        return fit_problem(given.observed, given.fitted)
+        return _test_of_fit(given.observed, given.fitted)
     kit.require(
         0 <= given.predictors < given.n - 1, "n", "must be above the number of coefficients"
     )
@@ -106,6 +125,39 @@ def pose(given: Dispersed) -> kit.Problem:
         ]
     stem = [kit.prose(text, k=given.predictors, n=n, b=b, se=se, value=value)]
     return kit.problem("Overdispersion", stem, parts, steps, MISTAKES, slips)
+
+
+def _test_of_fit(observed: kit.Data, expected: kit.Data) -> kit.Problem:
+    size = len(observed)
+    kit.require(3 <= size <= 22 and min(observed) >= 0, "observed", "must be 3 to 22 counts")
+    is_paired = len(expected) == size and min(expected) > 0
+    kit.require(is_paired, "fitted", "must be a positive count for each of `observed`")
+    seen, fitted = kit.column("O", observed), kit.column("E", expected)
+    cells = kit.column("", (seen - fitted) ** 2 / fitted)
+    statistic = kit.let(r"\chi^2", kit.total(cells), "Pearson's goodness-of-fit statistic")
+    # Frees takes no degree of freedom away for the fitted mean, and others do, so it is stated.
+    prompt = f"Test the fit, with {kit.counted(size - 2, 'degree')} of freedom."
+    df = kit.let("df", size - 2)
+    level, comparing = kit.significance.chi_square_test("level", prompt, statistic, df)
+    parts = [
+        kit.ask("statistic", "Calculate Pearson's goodness-of-fit statistic.", statistic),
+        level,
+    ]
+    slips: kit.Slips = {
+        "divided-by-observed": {cells: (seen - fitted) ** 2 / seen},
+        "not-divided": {cells: (seen - fitted) ** 2},
+        "last-cell-dropped": {cells[-1]: 0},
+        "not-squared": {cells: abs(seen - fitted) / fitted},
+    }
+    claims = [*map(str, range(size - 1)), f"{size - 1} or more"]
+    rows = zip(claims, kit.aligned(observed), kit.aligned(expected), strict=True)
+    stem = [
+        kit.prose("A Poisson model is fitted to the number of claims on each policy."),
+        kit.table(["Claims", "Policies observed", "Policies fitted"], rows),
+    ]
+    method = "Square each difference, and divide by the fitted count."
+    steps = [kit.calculation("Compare the counts", method, statistic), comparing]
+    return kit.problem("A test of fit", stem, parts, steps, MISTAKES, slips, exam=parts[0])
 
 
 FAMILY = kit.Family(

@@ -1,13 +1,16 @@
 """The first principal component of two variables, and its share, with and without scaling."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from statistics import correlation
+from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.pca.pairs import Form, TwoVariables, ellipse
 from srmdrill.subjects.pca.pca_settings import setting
 
+Two = tuple[Fraction, Fraction]
+Form = Literal["told", "share", "direction", "scaled", "scatter"]
 FORMS: kit.Forms[Form] = {
     "easy": ["told"],
     "exam": ["share", "direction"],
@@ -25,6 +28,51 @@ MISTAKES = {
     "r-squared": r"used the squared correlation. The components' variances are $1 \pm |r|$.",
     "r-for-share": r"took the correlation as the share. The first variance is $1 + |r|$, out of 2.",
 }
+
+
+class TwoVariables(kit.Given, frozen=True, kw_only=True):
+    setting: str = ""
+    covariance: tuple[Two, Two] | None = None
+    points: tuple[Two, ...] = ()  # in its place
+    form: Form = "share"  # "told" gives the loadings; "scaled" goes on to standardize
+
+    def __post_init__(self) -> None:
+        is_one = not self.points if self.covariance else len(self.points) > 1
+        kit.require(is_one, "covariance", "must be given, or else two or more `points`")
+        if self.covariance:
+            (a, b), (mirror, d) = self.covariance
+            kit.require(b == mirror, "covariance", "must be symmetric")
+            is_sound = a > 0 < d and b * b <= a * d
+            kit.require(
+                is_sound, "covariance", "needs positive variances, and a correlation within ±1"
+            )
+            has_first = b or a != d or self.form == "share"
+            kit.require(has_first, "covariance", "has the same variance in every direction")
+
+    def matrix(self) -> list[kit.Term]:
+        """The first variance, the covariance and the second variance."""
+        if self.covariance:
+            entries: list[Fraction | kit.Term] = [*self.covariance[0], self.covariance[1][1]]
+        else:
+            n = kit.let("n", len(self.points))
+            x, y = (kit.column(f"x_{j + 1}", [each[j] for each in self.points]) for j in (0, 1))
+            dx = kit.column("", x - kit.let(r"\bar x_1", kit.total(x) / n))
+            dy = kit.column("", y - kit.let(r"\bar x_2", kit.total(y) / n))
+            entries = [kit.total(each) / n for each in (dx**2, dx * dy, dy**2)]
+        return list(map(kit.let, ("s_1^2", "s_{12}", "s_2^2"), entries))
+
+    def facts(self) -> list[kit.Block]:
+        if self.covariance:
+            text = "{{ it }} The variables are not scaled, and have this covariance matrix."
+            rows = [[kit.let("", each) for each in row] for row in self.covariance]
+            matrix = kit.equations([kit.maths("S = {{ rows|matrix }}", rows=rows)])
+            return [kit.prose(text, it=self.setting), matrix]
+        labels = [f"({kit.say(x)}, {kit.say(y)})" for x, y in self.points]
+        dots = kit.plots.dots([x for x, _ in self.points], [y for _, y in self.points], labels)
+        alt = f"A scatter plot of {kit.listed(labels)}."
+        text = "{{ it }} The plot shows all the observations. The variables are not scaled."
+        opening = kit.prose(text, it=self.setting)
+        return [opening, kit.plots.plot(dots, x="X₁", y="X₂", equal=True, alt=alt)]
 
 
 def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> TwoVariables | None:
@@ -99,7 +147,7 @@ def pose(given: TwoVariables) -> kit.Problem:
 
     def steps(asked: kit.Asked) -> list[kit.Calculation]:
         row = kit.prose(r"Solve one row of $S v = \lambda_1 v$, and divide by the length of $v$.")
-        axes = [ellipse(first.close, (a + d - first).close, phi)] if "loadings" in asked else []
+        axes = [_ellipse(first.close, (a + d - first).close, phi)] if "loadings" in asked else []
         return [
             kit.calculation("Find the covariance matrix", "Any common divisor will do.", a, b, d),
             kit.calculation("Find the first variance", kit.prose(method), first),
@@ -112,6 +160,23 @@ def pose(given: TwoVariables) -> kit.Problem:
         del parts[0]
     title, exam = "Components of two variables", parts[0] if given.points else None
     return kit.problem(title, stem, parts, steps, MISTAKES, slips, exam=exam)
+
+
+def _ellipse(first: float, second: float, phi: Sequence[kit.Term]) -> kit.Block:
+    along = complex(phi[0].close, phi[1].close)
+    major, minor = along * math.sqrt(first), along * 1j * math.sqrt(max(second, 0))
+    ring = [
+        major * math.cos(t * math.pi / 24) + minor * math.sin(t * math.pi / 24) for t in range(49)
+    ]
+    return kit.plots.plot(
+        kit.plots.line([z.real for z in ring], [z.imag for z in ring], stroke="dotted"),
+        kit.plots.arrow(major.real, major.imag, "PC1"),
+        kit.plots.arrow(minor.real, minor.imag, "PC2"),
+        x="X₁, centered",
+        y="X₂, centered",
+        equal=True,
+        alt="The data's ellipse. PC1 is its long axis, and PC2 its short one.",
+    )
 
 
 FAMILY = kit.Family(

@@ -7,7 +7,6 @@ from typing import Literal
 
 from srmdrill import kit
 from srmdrill.subjects.pca.pca_settings import setting
-from srmdrill.subjects.pca.spectra import Spectrum, draw_variances
 
 Form = Literal["table", "output", "scores", "scree", "lost"]
 FORMS: kit.Forms[Form] = {
@@ -29,24 +28,60 @@ MISTAKES = {
 }
 
 
-class Shares(Spectrum, frozen=True, kw_only=True):
+class Spectrum(kit.Given, frozen=True, kw_only=True):
+    setting: str = ""
+    variances: kit.Data  # of all the components, the largest first, or their shares
+    standardized: bool = False
     form: Form = "table"
     components: int = 2  # how many the running share is of
     target: Fraction = Fraction(4, 5)
 
+    def __post_init__(self) -> None:
+        falling = sorted(self.variances, reverse=True)
+        is_falling = list(self.variances) == falling and falling[-1] > 0
+        kit.require(is_falling, "variances", "must be positive, the largest first")
+        adds_up = sum(falling) == len(falling) or not self.standardized
+        kit.require(adds_up, "variances", "must add up to their number, if `standardized`")
 
-def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Shares:
+    @property
+    def measure(self) -> str:
+        return "Proportion of variance" if sum(self.variances) == 1 else "Variance"
+
+    def opening(self) -> kit.Paragraph:
+        text = "{{ setting }} Principal components are found for the {{ p }} {{ kind }} variables."
+        kind = "standardized" if self.standardized else "unscaled"
+        return kit.prose(text, setting=self.setting, p=len(self.variances), kind=kind)
+
+    def table(self, name: str, values: kit.Column, hidden: Sequence[kit.Term] = ()) -> kit.Table:
+        return kit.across((name, values), hidden=hidden, numbered="Component")
+
+    def scree(self) -> kit.Block:
+        xs, labels = range(1, len(self.variances) + 1), list(map(kit.say, self.variances))
+        layers = kit.plots.line(xs, self.variances), kit.plots.dots(xs, self.variances, labels)
+        alt = f"Scree plot of the values {kit.listed(labels)}."
+        return kit.plots.plot(*layers, x="Component", y=kit.plots.axis(self.measure, 0), alt=alt)
+
+    def summary(self) -> tuple[kit.Column, kit.Block]:
+        """The standard deviations, and the first row of R's summary, which prints them."""
+        deviations = kit.column("s_j", [kit.shown("", kit.sqrt(v), 4) for v in self.variances])
+        names = ["", *(f"PC{j + 1}" for j in range(len(deviations)))]
+        values = ["Standard deviation", *(f"{each:.4f}" for each in deviations.close)]
+        text = f"Importance of components:\n{kit.r_output.aligned([names, values])}"
+        return deviations, kit.printout(text)
+
+
+def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Spectrum:
     form, standardized = chance.form(FORMS[difficulty]), chance.form([True, False])
     needed, targets = chance.integer(1, 5), list[int]()
     while not targets:
         size = chance.integer(5, 7)
         total = size if standardized else chance.integer(30, 200)
-        variances = draw_variances(chance, size, total, 2 if standardized else 1)
+        variances = _draw_variances(chance, size, total, 2 if standardized else 1)
         percents = [0, *(100 * float(each) / total for each in accumulate(variances))]
         targets = [
             t for t in range(50, 100, 5) if percents[needed - 1] + 1 < t < percents[needed] - 1
         ]
-    return Shares(
+    return Spectrum(
         setting=setting(chance, size),
         variances=variances,
         standardized=standardized,
@@ -56,7 +91,18 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Shares:
     )
 
 
-def pose(given: Shares) -> kit.Problem:
+def _draw_variances(chance: kit.Chance, size: int, total: int, places: int) -> tuple[Fraction, ...]:
+    """Positive, strictly falling, and adding up to the total."""
+    while True:
+        decay = chance.uniform(0.3, 0.9)
+        weights = sorted((decay**m * chance.uniform(0.8, 1.2) for m in range(size)), reverse=True)
+        rest = kit.data((total * each / sum(weights) for each in weights[1:]), places)
+        variances = (total - sum(rest, Fraction()), *rest)
+        if len(set(variances)) == size and variances[0] > rest[0] and rest[-1] > 0:
+            return variances
+
+
+def pose(given: Spectrum) -> kit.Problem:
     form, m, size = given.form, given.components, len(given.variances)
     kit.require(1 + (form == "lost") <= m <= size, "components", "is too few or too many")
     kit.require_proportion(given, "target")
@@ -124,7 +170,7 @@ def pose(given: Shares) -> kit.Problem:
 FAMILY = kit.Family(
     name="pca-variance",
     summary="The share of variance explained, and the components needed",
-    given=Shares,
+    given=Spectrum,
     draw=draw,
     pose=pose,
     mistakes=MISTAKES,

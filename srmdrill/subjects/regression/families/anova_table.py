@@ -4,8 +4,7 @@ from fractions import Fraction
 from statistics import correlation
 
 from srmdrill import kit
-from srmdrill.subjects.regression import inference
-from srmdrill.subjects.regression.inference import error_df
+from srmdrill.subjects.regression.inference import error_df, introduction
 from srmdrill.subjects.regression.regression_settings import study
 
 FORMS = {"easy": ["fitted"], "exam": ["s", "adjusted"], "hard": ["total", "size"]}
@@ -115,7 +114,7 @@ def pose(given: Anova) -> kit.Problem:
         kit.calculation("Find R²", "It is the share of the total that is explained.", share),
         kit.calculation("Adjust R²", "Divide each sum by its degrees of freedom.", adjusted),
     ]
-    stem = [inference.introduction(given.setting, size, given.predictors), facts]
+    stem = [introduction(given.setting, size, given.predictors), facts]
     exam = parts[1] if given.ends_on_s or given.y else None
     fair = bool(given.y) or adjusted.close > 0.05
     return kit.problem("Sums of squares", stem, parts, steps, MISTAKES, slips, exam=exam, fair=fair)
@@ -136,7 +135,7 @@ def _total(given: Anova) -> kit.Problem:
     name = "sum of squares" if given.s is None else "standard error"
     facts = "The residual {{ name }} is {{ clue }}, and $R^2 = {{ share }}$."
     stem = [
-        inference.introduction(given.setting, given.n, given.predictors),
+        introduction(given.setting, given.n, given.predictors),
         kit.prose(facts, name=name, clue=clue, share=share),
     ]
     parts = [kit.ask("rss", "Calculate the residual sum of squares.", rss)] if given.s else []
@@ -158,7 +157,7 @@ def _size(given: Anova) -> kit.Problem:
     slips: kit.Slips = {"df-n-k": {k: k - 1}, "total-df-n": {n: (k + 1) * scale}}
     slips["gave-df"] = {n: n - k - 1}
     stem = [
-        inference.introduction(given.setting, None, given.predictors),
+        introduction(given.setting, None, given.predictors),
         kit.prose("Its $R^2$ is {{ a }}, and its adjusted $R^2$ is {{ b }}.", a=share, b=adjusted),
     ]
     prompt, enough = "Determine the number of observations.", kit.between(given.predictors + 2)

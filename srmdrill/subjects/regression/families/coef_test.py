@@ -41,8 +41,8 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> CoefficientTest | No
     # As multiples of the critical value. A near miss would pass a one-tailed test.
     ranges = [(0.15, 0.7), (0.9, 0.95), (1.08, 1.5), (1.3, 2.4)]
     sizes = [critical * chance.uniform(*chance.pick(ranges)) for _ in range(k)]
-    fit = inference.draw_coefficients(chance, sizes, None if is_logistic else df + k + 1)
-    test = CoefficientTest(**fit, level=level, form=form, tested=chance.integer(1, k))
+    fit = CoefficientTest.drawn(chance, sizes, None if is_logistic else df + k + 1)
+    test = kit.replace(fit, level=level, form=form, tested=chance.integer(1, k))
     if form in ("p-values", "ratios"):
         return test
     estimate, error = test.estimates[test.tested - 1], test.errors[test.tested - 1]

@@ -1,6 +1,5 @@
 """The Breusch–Pagan test as Frees gives it, and weighted least squares on a few points."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal
 
@@ -13,19 +12,12 @@ MISTAKES = {
     "not-halved": "did not halve the regression sum of squares.",
     "error-sum": "used the error sum of squares. Take it from the total first.",
     "wrong-df": "used the wrong degrees of freedom. Count the predictors of the squared residuals.",
-    "misread-table": "misread the table. Reject at each level whose critical value is exceeded.",
+    **kit.significance.MISTAKES,
     "variance-as-weight": "weighted by the variance. The weight is its reciprocal.",
     "not-weighted": "used ordinary least squares. Precise observations should count for more.",
     "deviation-as-weight": "weighted by 1 over the standard deviation. Use 1 over the variance.",
 }
-LEVELS = tuple(map(Fraction, ("0.01", "0.025", "0.05", "0.1")))
-VERDICTS = (
-    "Reject at the 1% level",
-    "Reject at 2.5%, but not at 1%",
-    "Reject at 5%, but not at 2.5%",
-    "Reject at 10%, but not at 5%",
-    "Do not reject at the 10% level",
-)
+LEVELS = kit.data([0.01, 0.025, 0.05, 0.1], 3)
 
 
 class Uneven(kit.Given, frozen=True, kw_only=True):
@@ -75,19 +67,11 @@ def _test(given: Uneven) -> kit.Problem:
     total, error = kit.let("TSS", given.total), kit.let("RSS", given.error)
     df, explained = kit.let("df", given.variables), total - error
     statistic = kit.let("LM", explained / 2, "Breusch–Pagan statistic, from regressing e²/s²")
-    cuts = [kit.let("", kit.chi_square_table(df, level)) for level in LEVELS]
-
-    def verdict(numbers: Sequence[kit.Number]) -> kit.Choice:
-        return kit.Choice(sum(float(numbers[0]) <= float(cut) for cut in numbers[1:]))
-
     slips: kit.Slips = {
         "not-halved": {statistic: explained},
         "error-sum": {explained: error},
         "wrong-df": [{df: given.predictors}, {df: given.variables + 1}],
     }
-    right = sum(statistic.close <= cut.close for cut in cuts)
-    near = [at for at in (right - 1, right + 1) if 0 <= at < len(VERDICTS)]
-    misread = [kit.mistake(MISTAKES, "misread-table", kit.Choice(at)) for at in near]
     opening = kit.prose(
         '{{ setting }} The linear model has {{ k|count("predictor") }}. For a Breusch–Pagan test,'
         " as Frees gives it, $e_i^2/s^2$ is regressed on {{ p }} of them. That regression has a"
@@ -99,14 +83,13 @@ def _test(given: Uneven) -> kit.Problem:
         error=error,
     )
     prompt = "Determine the result of the test that the error variance is constant."
-    parts = [
-        kit.ask("statistic", "Calculate the test statistic.", statistic),
-        kit.ask("verdict", prompt, (statistic, *cuts), verdict, options=VERDICTS, mistakes=misread),
-    ]
-    compare = "It is chi-square, with a degree of freedom for each variable in that regression."
+    verdict, comparing = kit.significance.chi_square_test("verdict", prompt, statistic, df, LEVELS)
+    parts = [kit.ask("statistic", "Calculate the test statistic.", statistic), verdict]
+    degrees = kit.counted(given.variables, "degree")
+    compare = f"It is chi-square on {degrees} of freedom, one for each variable in that regression."
     steps = [
         kit.calculation("Find the statistic", "Halve the regression sum of squares.", statistic),
-        kit.calculation("Compare it with the table", compare, *cuts),
+        kit.replace(comparing, method=compare),
     ]
     return kit.problem("The Breusch–Pagan test", [opening], parts, steps, MISTAKES, slips)
 

@@ -5,8 +5,7 @@ from fractions import Fraction
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.regression.inference import line_opening
-from srmdrill.subjects.regression.influence import model
+from srmdrill.subjects.regression.inference import introduction, line_opening
 from srmdrill.subjects.regression.regression_settings import setting, study
 
 Form = Literal["points", "moments", "high", "missing"]
@@ -121,7 +120,7 @@ def _from_total(given: Leverages) -> kit.Problem:
         part = kit.ask("high", prompt, result, above)
     row = ["Leverage", *map(kit.say, known), *"?" * is_missing]
     stem = [
-        model(given.setting, given.predictors, int(n.value)),
+        introduction(given.setting, int(n.value), given.predictors),
         kit.table(["Observation", *names], [row]),
     ]
     method = "The leverages add up to the number of coefficients."

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.regression.influence import model
+from srmdrill.subjects.regression.inference import error_df, introduction
 from srmdrill.subjects.regression.regression_settings import study
 
 Form = Literal["ratio", "correlations", "find-ratio"]
@@ -15,7 +15,7 @@ FORMS: kit.Forms[Form] = {
 }
 MISTAKES = {
     "plain-correlation": "used the plain correlation. Take out the other predictor's effect first.",
-    "wrong-df": "used the wrong degrees of freedom. They are $n - (k + 1)$.",
+    "wrong-df": "used the wrong degrees of freedom. They are $n - k - 1$.",
     "sign-lost": "lost the sign. A partial correlation has the sign of its $t$-ratio.",
     "no-root": "left out the square root in the denominator.",
     "not-rescaled": "stopped at the numerator. Divide by the spread that is left in each variable.",
@@ -78,7 +78,7 @@ def _added_variable_plot(r: float, n: int) -> kit.Block:
 
 def pose(given: Partial) -> kit.Problem:
     n, k = kit.let("n", given.n), kit.let("k", given.predictors)
-    df = kit.let("df", n - (k + 1))
+    df = error_df(n, k)
     slips: kit.Slips = {"wrong-df": {df: n - 1 if given.predictors == 2 else n - 2}}
     if given.t is not None:
         t = kit.let("t", given.t)
@@ -113,7 +113,7 @@ def pose(given: Partial) -> kit.Problem:
             kit.calculation("Turn it into a t-ratio", inverse, ratio),
         ]
 
-    stem = [model(given.setting, given.predictors, given.n), facts]
+    stem = [introduction(given.setting, given.n, given.predictors), facts]
     return kit.problem("Partial correlation", stem, parts, steps, MISTAKES, slips)
 
 

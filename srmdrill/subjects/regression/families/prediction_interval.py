@@ -73,8 +73,7 @@ def pose(given: LineForecast) -> kit.Problem:
     mean = kit.let("SE_{mean}", s * kit.sqrt(1 / n + distance), "Standard error of the mean y")
     new = kit.let("SE_{new}", s * kit.sqrt(1 + 1 / n + distance), "Standard error of a new y")
     error, other = (new, mean) if given.new else (mean, new)
-    variance, level = s**2 * (int(given.new) + 1 / n + distance), kit.percent(given.level)
-    possible = kit.where(lambda _: True)
+    level, possible = kit.percent(given.level), kit.ANYWHERE
     if given.form == "from-other":
         low = kit.shown("low", fitted - t * other, 2)
         high = kit.shown("high", fitted + t * other, 2)
@@ -98,7 +97,7 @@ def pose(given: LineForecast) -> kit.Problem:
         possible = kit.replace(possible, low=0)
     slips["mean-for-new" if given.new else "new-for-mean"] = {error: other}
     slips |= {"used-z": {t: kit.z_table(tail)}, "one-tail": {t: inference.multiplier(df, 2 * tail)}}
-    slips |= {"half-width": {width: margin}, "variance": {error: variance}}
+    slips |= {"half-width": {width: margin}, "variance": {error: error**2}}
 
     def calculate(what: str) -> kit.Paragraph:
         return kit.prose("Calculate the {{ what }} $y$ at $x = {{ at }}$.", what=what, at=at)

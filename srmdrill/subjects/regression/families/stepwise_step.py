@@ -40,8 +40,8 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> SelectionStep | None
     if abs(first - second) < 0.06:
         return None
     sizes = [critical * size for size in chance.shuffled(sizes)]
-    fit = inference.draw_coefficients(chance, sizes, df + (held + 2 if held else 6))
-    step = SelectionStep(**fit, level=level, form=form, held=held)
+    fit = SelectionStep.drawn(chance, sizes, df + (held + 2 if held else 6))
+    step = kit.replace(fit, level=level, form=form, held=held)
     return kit.replace(step, residual_ss=chance.decimal(2000, 9000, -1)) if form == "sums" else step
 
 

@@ -1,11 +1,14 @@
 """Best subset, forward and backward selection from a table of RSS, and the models each fits."""
 
+from collections.abc import Mapping
+from fractions import Fraction
+from itertools import combinations
 from typing import Literal
 
 from srmdrill import kit
 from srmdrill.subjects.regression.regression_settings import study
-from srmdrill.subjects.regression.subsets import Model, draw_rss, search, subsets
 
+Model = tuple[int, ...]
 Method = Literal["best", "forward", "backward"]
 METHODS = {"best": "best subset", "forward": "forward stepwise", "backward": "backward stepwise"}
 HOW = {
@@ -46,11 +49,26 @@ class Search(kit.Given, frozen=True, kw_only=True):
         kit.require(self.pool is None or 1 < self.pool <= 30, "pool", "must be from 2 to 30")
 
 
+def subsets(p: int) -> list[Model]:
+    return [model for size in range(p + 1) for model in combinations(range(p), size)]
+
+
+def search(rss: Mapping[Model, int | Fraction], method: str) -> dict[int, list[Model]]:
+    """For each size, in the order searched, the candidates from the best to the worst."""
+    sizes, found = range(max(map(len, rss)) + 1), dict[int, list[Model]]()
+    last: set[int] | None = None
+    for size in reversed(sizes) if method == "backward" else sizes:
+        models = [m for m in rss if len(m) == size and (last is None or len(last ^ set(m)) == 1)]
+        found[size] = sorted(models, key=rss.__getitem__)
+        last = None if method == "best" else set(found[size][0])
+    return found
+
+
 def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Search | None:
     methods: list[Method] = ["best"] if difficulty == "easy" else ["forward", "backward"]
     method, counts = chance.form(methods), chance.form([False, False, difficulty == "exam"])
     n, scene = chance.pick([30, 40, 50, 60]), study(chance, 4)
-    rss = draw_rss(chance, n, (scene.typical * chance.uniform(0.08, 0.14)) ** 2)
+    rss = _draw_rss(chance, n, (scene.typical * chance.uniform(0.08, 0.14)) ** 2)
     rival = "forward" if method == "best" else "best"
     agrees = search(rss, method)[2][0] == search(rss, rival)[2][0]
     if len(set(rss.values())) < len(rss) or (agrees and not counts):
@@ -63,6 +81,20 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Search | None:
         n=n if difficulty == "hard" else None,
         pool=chance.integer(6, 25 if counts else 14) if counts or method == "best" else None,
     )
+
+
+def _draw_rss(chance: kit.Chance, n: int, variance: float) -> dict[Model, int]:
+    """Of real fits to four correlated predictors."""
+    import numpy as np
+
+    # Four rows stand for the centered data, since only the columns' products matter.
+    *x, y = np.array([[chance.normal() for _ in range(4)] for _ in range(5)])
+    left: dict[Model, np.ndarray] = {(): np.array([*x, y])}  # what each model does not explain
+    for model in subsets(4)[1:]:
+        rows = left[model[:-1]]
+        added = rows[model[-1]]
+        left[model] = rows - np.outer(rows @ added, added) / (added @ added)
+    return {m: round(variance * (n - 5 + 8 * rows[-1] @ rows[-1])) for m, rows in left.items()}
 
 
 def pose(given: Search) -> kit.Problem:

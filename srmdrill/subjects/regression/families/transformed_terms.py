@@ -81,10 +81,8 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Transformed | None:
 
 def pose(given: Transformed) -> kit.Problem:
     b = [kit.let(rf"\hat\beta_{j}", each) for j, each in enumerate(given.coefficients)]
-    x, (start, *slopes) = (
-        r"\ln x" if given.form in ("log-x", "log-log") else "x",
-        given.coefficients,
-    )
+    start, *slopes = given.coefficients
+    x = r"\ln x" if given.form in ("log-x", "log-log") else "x"
     right = kit.linear(start, dict(zip((x, "x^2"), slopes, strict=False)))
     left = kit.maths(r"\widehat{\ln y}" if given.form in ("log-y", "log-log") else r"\hat y")
     stem: list[kit.Block] = [

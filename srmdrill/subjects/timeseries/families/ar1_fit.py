@@ -63,10 +63,8 @@ def pose(given: Autoregression) -> kit.Problem:
         "wrong-sign": {intercept: mean * (1 + slope)},
     }
     if given.form == "least-squares":
-        u, v = (
-            kit.let(r"\bar u", kit.total(early) / (size - 1)),
-            kit.let(r"\bar v", kit.total(late) / (size - 1)),
-        )
+        u = kit.let(r"\bar u", kit.total(early) / (size - 1))
+        v = kit.let(r"\bar v", kit.total(late) / (size - 1))
         du, dv = kit.column("", early - u), kit.column("", late - v)
         slope = kit.let(
             "b_1", kit.total(kit.column("", du * dv)) / kit.total(kit.column("", du**2))

@@ -108,10 +108,8 @@ def pose(given: Process) -> kit.Problem:
     }
     for code, n in (("too-few", lead - 1), ("too-many", lead + 1)):
         slips[code] = [{path[lead]: path[n], rho: b1**n}, {error: error_after(n)}]
-    ahead, lag = (
-        f"{kit.counted(lead, 'period')} ahead",
-        f"Calculate the autocorrelation at lag {lead}.",
-    )
+    ahead = f"{kit.counted(lead, 'period')} ahead"
+    lag = f"Calculate the autocorrelation at lag {lead}."
     interval = f"Using the t distribution, calculate the 95% forecast interval {ahead}."
     asks = [
         kit.ask("slope", kit.prose(r"Calculate $\beta_1$."), b1),

@@ -34,9 +34,8 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Evidence:
 
 def pose(given: Evidence) -> kit.Problem:
     if given.form in ("changes", "levels"):
-        if given.regression is None:
-            raise kit.InputError("`regression` is needed for a unit root test")
-        return unit_root.pose(given.setting, given.regression, differenced=given.form == "changes")
+        fit = kit.needed(given.regression, "regression")
+        return unit_root.pose(given.setting, fit, differenced=given.form == "changes")
     values = [float(each) for each in given.series or ()]
     kit.require(len(values) >= 20, "series", "must have 20 or more values")
     if given.form == "lags":

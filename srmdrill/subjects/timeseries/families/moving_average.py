@@ -104,10 +104,7 @@ def pose(given: Window) -> kit.Problem:
             kit.calculation("Find the trend", "The second smoothing lags behind the first.", trend),
         ]
     else:
-        before, now = (
-            kit.shown(at(name, end - 1), s[end - 1], 3),
-            kit.shown(at(name, end), s[end], 3),
-        )
+        before, now = (kit.shown(at(name, t), s[t], 3) for t in (end - 1, end))
         new, old = y[end - 1], y[end - length - 1]
         lost = list(y[end - length + 1 : end - 1])
         method = "The new value enters the window, and the oldest one leaves it."

@@ -4,7 +4,6 @@ from fractions import Fraction
 from typing import Literal
 
 from srmdrill import kit
-from srmdrill.subjects.timeseries import holt_winters, seasonal_trend
 from srmdrill.subjects.timeseries.series import at, series_table
 
 Form = Literal["dummies", "sines", "lag", "holt-winters"]
@@ -16,7 +15,16 @@ SETTINGS = (
     "A travel insurer models its count of cancellations.",
     "An auto insurer models its count of collisions.",
 )
-MISTAKES = holt_winters.MISTAKES | {
+TITLE, STEP = "A trend with seasons", "Add the season to the trend"
+MISTAKES = {
+    "wrong-season": "used the wrong season. Times that are four apart share a quarter.",
+    "no-season": "left out the seasonal effect. Add it to the trend.",
+    "time-origin": "counted time from 0. The first period is $t = 1$.",
+    "degrees": "had the calculator in degrees. The angle is in radians.",
+    "swapped": "swapped the sine and the cosine.",
+    "weights": "put each weight on the new figure. It goes on the past.",
+    "not-adjusted": "smoothed the raw value. Take away its season's effect first.",
+    "no-trend": "left the old trend out of the level. Carry the level forward by it first.",
     "lag-one": "used the previous quarter. The model looks back four.",
     "one-step": "went forward only one year. Put that forecast back into the model.",
 }
@@ -69,14 +77,60 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Seasonal:
 
 
 def pose(given: Seasonal) -> kit.Problem:
-    setting, line, seasons = given.setting, (given.intercept, given.slope), given.seasons
-    if given.form == "holt-winters":
-        return holt_winters.pose(setting, line, seasons, given.observed, given.weights, given.time)
-    b0, b1 = map(kit.let, ("b_0", "b_1"), line)
-    if given.form == "lag":
-        return _lag(given, b0, b1)
-    model = seasonal_trend.dummies if given.form == "dummies" else seasonal_trend.sines
-    return model(setting, b0, b1, seasons, given.time)
+    models = {"dummies": _dummies, "sines": _sines, "lag": _lag, "holt-winters": _holt_winters}
+    return models[given.form](given, kit.let("b_0", given.intercept), kit.let("b_1", given.slope))
+
+
+def _ask_forecast(target: str, forecast: kit.Term) -> kit.Ask:
+    return kit.ask("forecast", f"Calculate the forecast for {target}.", forecast, figures=4)
+
+
+def _calendar(time: int, unit: str, count: int) -> tuple[kit.Named, str]:
+    """The time, worked out from its date, and that date in words."""
+    year, season = (each + 1 for each in divmod(time - 1, count))
+    t = count * (kit.let(r"\text{year}", year) - 1) + kit.let(rf"\text{{{unit}}}", season)
+    return kit.let("t", t), f"{unit} {season} of year {year}"
+
+
+def _dummies(given: Seasonal, b0: kit.Named, b1: kit.Named) -> kit.Problem:
+    (t, date), quarter = _calendar(given.time, "quarter", 4), (given.time - 1) % 4
+    effects = [kit.let(f"c_{q}", each) for q, each in enumerate((0, *given.seasons), 1)]
+    forecast = kit.let(r"\hat y_t", b0 + b1 * t + effects[quarter])
+    slips: kit.Slips = {
+        "wrong-season": [{effects[quarter]: effects[(quarter + j) % 4]} for j in (1, -1)],
+        "no-season": {effects[quarter]: 0},
+        "time-origin": {t: t - 1},
+    }
+    model = kit.prose(
+        r"{{ it }} The fitted model is $\hat y_t = b_0 + b_1 t + c_2 z_2 + c_3 z_3 + c_4 z_4$, "
+        "where $z_j$ is 1 in quarter $j$ and 0 otherwise. "
+        "Time $t = 1$ is quarter 1 of year 1.",
+        it=given.setting,
+    )
+    stem = [model, kit.stating(b0, b1, *effects[1:])]
+    steps = [kit.calculation(STEP, "Quarter 1 is the base, and adds nothing.", forecast)]
+    return kit.problem(TITLE, stem, [_ask_forecast(date, forecast)], steps, MISTAKES, slips)
+
+
+def _sines(given: Seasonal, b0: kit.Named, b1: kit.Named) -> kit.Problem:
+    t, date = _calendar(given.time, "month", 12)
+    b2, b3 = map(kit.let, ("b_2", "b_3"), given.seasons)
+    # Its sine is in square roots at every whole time, so the key is text that the grader reads.
+    angle = 2 * kit.PI * t / 12
+    season = kit.let("S_t", b2 * kit.sin(angle) + b3 * kit.cos(angle))
+    forecast = kit.let(r"\hat y_t", b0 + b1 * t + season)
+    degrees = angle * kit.PI / 180
+    in_degrees = kit.shown("", b2 * kit.sin(degrees) + b3 * kit.cos(degrees), 6)  # no exact form
+    slips: kit.Slips = {"degrees": {season: in_degrees}, "swapped": {b2: b3, b3: b2}}
+    slips |= {"no-season": {season: 0}, "time-origin": {t: t - 1}}
+    model = kit.prose(
+        r"{{ it }} For month $t$, the fitted model is $\hat y_t = b_0 + b_1 t + "
+        r"b_2 \sin(2 \pi t/12) + b_3 \cos(2 \pi t/12)$. Time $t = 1$ is month 1 of year 1.",
+        it=given.setting,
+    )
+    stem = [model, kit.stating(b0, b1, b2, b3)]
+    steps = [kit.calculation(STEP, "The angle is in radians.", forecast)]
+    return kit.problem(TITLE, stem, [_ask_forecast(date, forecast)], steps, MISTAKES, slips)
 
 
 def _lag(given: Seasonal, b0: kit.Named, b1: kit.Named) -> kit.Problem:
@@ -100,8 +154,45 @@ def _lag(given: Seasonal, b0: kit.Named, b1: kit.Named) -> kit.Problem:
         kit.calculation("Go a year at a time", "A forecast stands in for an unseen value.", y[time])
     ]
     stem = [model, series_table(observed), kit.stating(b0, b1)]
-    parts = [seasonal_trend.ask_forecast(f"time {time}", y[time])]
+    parts = [_ask_forecast(f"time {time}", y[time])]
     return kit.problem("A seasonal lag", stem, parts, steps, MISTAKES, slips)
+
+
+def _holt_winters(given: Seasonal, b0: kit.Named, b1: kit.Named) -> kit.Problem:
+    """The level, trend and `seasons` are as they stood at time 4, and time 5 is `observed`."""
+    b0, b1 = kit.shown("b_{0,4}", b0), kit.shown("b_{1,4}", b1)
+    y, time = kit.let("y_5", given.observed), given.time
+    w1, w2 = map(kit.let, ("w_1", "w_2"), given.weights)
+    effects, lead = kit.column(r"\hat S_t", given.seasons), time - 5
+    adjusted, carried = y - effects[0], b0 + b1
+    level = kit.let("b_{0,5}", (1 - w1) * adjusted + w1 * carried)
+    trend = kit.let("b_{1,5}", (1 - w2) * (level - b0) + w2 * b1)
+    forecast = kit.let(at(r"\hat y", time), level + trend * kit.let("l", lead) + effects[lead])
+    slips: kit.Slips = {
+        "not-adjusted": {adjusted: y},
+        "no-trend": {carried: b0},
+        "weights": {w1: 1 - w1, w2: 1 - w2},
+        "wrong-season": {effects[lead]: effects[lead - 1]},
+        "no-season": {effects[lead]: 0},
+    }
+    model = kit.prose(
+        "{{ it }} It smooths quarterly values by the additive Holt–Winters method. The weights on "
+        "the past are $w_1$ for the level $b_{0,t}$ and $w_2$ for the trend $b_{1,t}$. "
+        "The table gives the seasonal effects.",
+        it=given.setting,
+    )
+    parts = [
+        kit.ask("level", "Calculate the level at time 5.", level, figures=4),
+        kit.ask("trend", "Calculate the trend at time 5.", trend),
+        _ask_forecast(f"time {time}", forecast),
+    ]
+    steps = [
+        kit.calculation("Update the level", "Use the effect from four quarters before.", level),
+        kit.calculation("Update the trend", "Blend the level's change with the old trend.", trend),
+        kit.calculation("Forecast", "Project the line, and add that season's effect.", forecast),
+    ]
+    stem = [model, series_table(effects), kit.stating(w1, w2, b0, b1, y)]
+    return kit.problem("Holt–Winters smoothing", stem, parts, steps, MISTAKES, slips)
 
 
 FAMILY = kit.Family(
@@ -111,5 +202,11 @@ FAMILY = kit.Family(
     draw=draw,
     pose=pose,
     mistakes=MISTAKES,
-    formulas=holt_winters.FORMULAS,
+    formulas={
+        "Holt–Winters level": r"b_{0,t} = (1 - w_1)(y_t - \hat S_{t-SB})"
+        r" + w_1 (b_{0,t-1} + b_{1,t-1})",
+        "Holt–Winters trend": r"b_{1,t} = (1 - w_2)(b_{0,t} - b_{0,t-1}) + w_2 b_{1,t-1}",
+        "Holt–Winters season": r"\hat S_t = (1 - w_3)(y_t - b_{0,t}) + w_3 \hat S_{t-SB}",
+        "Holt–Winters forecast": r"\hat y_{T+l} = b_{0,T} + b_{1,T} l + \hat S_{T+l-SB}",
+    },
 )
