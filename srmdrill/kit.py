@@ -50,7 +50,7 @@ from srmdrill.numbers import distributions, exact
 from srmdrill.numbers.chance import Chance, to_places
 from srmdrill.numbers.exact import Real
 from srmdrill.numbers.typed import inside_brackets
-from srmdrill.problems import claims, fitting, r_output, significance, summaries, what_if
+from srmdrill.problems import claims, model_fits, r_output, significance, summaries, what_if
 from srmdrill.problems.checks import needed, require_matching, require_positive, require_proportion
 from srmdrill.problems.claims import Finding, Wording, about
 from srmdrill.problems.formulas.asking import (

@@ -89,7 +89,7 @@ def summarize(
     import numpy as np
 
     is_logistic = distribution == "binomial"
-    estimates, errors, mean = kit.fitting.glm(design, y, is_logistic)
+    estimates, errors, mean = kit.model_fits.glm(design, y, is_logistic)
 
     def fit(fitted: Any) -> float:
         """Twice the log-likelihood, without the Poisson's factorials."""

@@ -64,7 +64,7 @@ def draw_summary(chance: kit.Chance) -> LmSummary | None:
 
 def summarize(names: tuple[str, ...], design: Any, y: Any) -> LmSummary:
     """From numpy arrays. The first column of the design is the intercept's."""
-    estimates, errors, rss = kit.fitting.least_squares(design, y)
+    estimates, errors, rss = kit.model_fits.least_squares(design, y)
     df = len(y) - len(estimates)
     return LmSummary(
         names=names,

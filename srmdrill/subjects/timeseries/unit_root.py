@@ -33,7 +33,7 @@ def regress(values: Sequence[float]) -> Regression:
 
     y = np.array(values[1:])
     x = np.column_stack([np.ones(len(y)), values[:-1], np.arange(2, len(y) + 2)])
-    estimates, errors, _ = kit.fitting.least_squares(x, y)
+    estimates, errors, _ = kit.model_fits.least_squares(x, y)
     (a, b, c), (d, e, f) = kit.data(estimates, 4), kit.data(errors, 4)
     return Regression((a, b, c), (d, e, f))
 

@@ -64,5 +64,5 @@ def _logistic_fit(columns: Sequence[Sequence[float]], y: Sequence[float]) -> lis
 
     raw = np.column_stack(columns)
     design = np.column_stack([np.ones(len(y)), (raw - raw.mean(0)) / (raw.std(0) + 1e-9)])
-    beta, _, _ = kit.fitting.glm(design, np.array(y), True, penalty=1e-3)
+    beta, _, _ = kit.model_fits.glm(design, np.array(y), True, penalty=1e-3)
     return list(map(float, design @ beta > 0))

@@ -1,5 +1,7 @@
 """Each family's keys against statsmodels, scikit-learn or brute force, and SOA's sample numbers."""
 
+from fractions import Fraction
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -270,9 +272,10 @@ def test_the_unit_root_regression_and_critical_values_are_those_of_statsmodels()
     fit = unit_root.regress(values)
     ratio, *_, critical = stattools.adfuller(values, maxlag=0, autolag=None, regression="ct")
     assert float((fit.estimates[1] - 1) / fit.errors[1]) == pytest.approx(ratio, abs=0.005)
-    for level in ("1", "5", "10"):
-        assert float(unit_root.CRITICAL[level]) == pytest.approx(critical[f"{level}%"], abs=0.01)
-    assert 0.01 < adfvalues.mackinnonp(float(unit_root.CRITICAL["2.5"]), "ct") < 0.025
+    ours = dict(zip(unit_root.LEVELS, unit_root.CRITICAL, strict=True))
+    for level in (1, 5, 10):
+        assert float(ours[Fraction(level, 100)]) == pytest.approx(critical[f"{level}%"], abs=0.01)
+    assert 0.01 < adfvalues.mackinnonp(float(ours[Fraction(1, 40)]), "ct") < 0.025
 
 
 @pytest.mark.parametrize(
