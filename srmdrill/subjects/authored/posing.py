@@ -73,7 +73,7 @@ class Posing:
             mistakes = self._mistakes(place, task, key)
             part = kit.part(id, prompt, key.answer, mistakes=mistakes, options=options)
             other = scale.other_form(key.answer)
-            self._exam = other and part  # its options show the scale
+            self._exam = part if other else None  # its options show the scale
             self._note_doubt(place, scale, key.answer)
             return kit.replace(part, also=(other,)) if other else part
         asked = key.asked(id, prompt, options)
