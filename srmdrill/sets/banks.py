@@ -1,13 +1,13 @@
 """Banks: TOML files that lay out a quiz, or hold problems and concept statements."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 import msgspec
+import tomli
 from msgspec import Struct
 
 from srmdrill.errors import InputError
@@ -75,7 +75,7 @@ def load(path: Path, usual: Usual = Usual()) -> Bank:  # noqa: B008
         return Bank("", tuple(entries.statement(each, usual) for each in shipped))
     text = read_text(path)
     try:
-        fields = tomllib.loads(text, parse_float=Decimal)
+        fields = tomli.loads(text, parse_float=Decimal)
         if fields.get("format", 1) not in range(1, FORMAT + 1):
             raise InputError(
                 f"`format` is {fields['format']!r}, and this srmdrill reads banks up to format "
@@ -91,7 +91,7 @@ def load(path: Path, usual: Usual = Usual()) -> Bank:  # noqa: B008
         found = tuple(_entries(bank, usual, text))
         check_size(sum(entry.count for entry in found))
         return Bank(bank.title, found, instructions)
-    except tomllib.TOMLDecodeError as error:
+    except tomli.TOMLDecodeError as error:
         is_escape = re.search("Unescaped|hex value|Escaped", str(error))
         raise InputError(f"{path}: {error}" + f". {_CURE}" * bool(is_escape)) from error
     except (ValueError, RecursionError, msgspec.ValidationError) as error:

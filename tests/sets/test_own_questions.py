@@ -2,13 +2,13 @@
 
 import json
 import re
-import tomllib
 from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
 from statistics import mean, stdev
 
 import pytest
+import tomli
 from msgspec.structs import replace
 from scipy import stats
 
@@ -37,7 +37,7 @@ AB = 'question = "What of {{ a }} and {{ b }}?"\ndraw = { a = [1, 9], b = [1, 9]
 
 
 def slot(text):
-    return read_entry(tomllib.loads(text, parse_float=Decimal), markup=True)
+    return read_entry(tomli.loads(text, parse_float=Decimal), markup=True)
 
 
 def drawn(text, count=1, style="open"):

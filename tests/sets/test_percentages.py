@@ -1,9 +1,9 @@
 """Whichever scale an author keys a percentage on, no right student is marked wrong."""
 
-import tomllib
 from decimal import Decimal
 
 import pytest
+import tomli
 from msgspec.structs import replace
 
 from srmdrill.errors import InputError
@@ -19,7 +19,7 @@ SLIP = '\nmistakes = [{ answer = "1 - a / 2000", feedback = "Those stay." }]'
 
 
 def posed(entry, markup=True, style="open"):
-    slot = read_entry(tomllib.loads(entry, parse_float=Decimal), markup)
+    slot = read_entry(tomli.loads(entry, parse_float=Decimal), markup)
     return next(issue_all([replace(slot, style=style)], seed=1))
 
 
