@@ -119,7 +119,14 @@ def each(line, count):
     return "".join(line.format(n=n, next=n + 1) for n in range(count))
 
 
+LIST = "draw.x = { from = 1, to = 9, count = 30 }\n"
 BANKS = {
+    "MARKUP_LENGTH in instructions": f"instructions = '{'x' * 10**6}'\n" + entry(),
+    "MARKUP_LENGTH in a statement": (
+        f"format = 2\n[[statement]]\ntext = '{'x' * 10**6}'\ntrue = true\nwhy = 'So.'"
+    ),
+    "TITLE_LENGTH": f"title = '{'x' * 10**6}'\n" + QUESTION.format(1),
+    "TITLE_LENGTH of a question": entry(more=f"title = '{'x' * 10**6}'"),
     "MARKUP_LENGTH": entry("x" * 10**6),
     "MARKUP_NESTING": entry("$" + "{" * 4_000 + "x" + "}" * 4_000 + "$"),
     "MARKUP_VALUES": entry("{{a}}" * 201),
@@ -130,12 +137,16 @@ BANKS = {
     "FORMULA_NESTING through names": entry(
         answer="v0", more=each('let.v{n} = "1 + 1/v{next}"\n', 40) + 'let.v40 = "a"'
     ),
-    "FORMULA_STEPS": entry(
-        answer=f"sum({'+'.join('x' * 20)})", more="draw.x = { from = 1, to = 9, count = 30 }"
+    "FORMULA_STEPS": entry(answer=f"sum({'+'.join('x' * 20)})", more=LIST),
+    "FORMULA_STEPS in tables": entry(answer="sum(z_table(x / 99))", more=LIST),
+    "MISTAKE_STEPS": entry(
+        answer="sum(x*a + x/a + x^a + a/x + (x - a)*a)",
+        more=LIST + each('[[problem.mistakes]]\nlet.a = "a + {next}"\nfeedback = "No."\n', 9),
     ),
     "FORMULA_POWER": entry(answer="(a + 8)^9^9^9"),
     "FORMULA_DEGREES": entry(answer="t_table(a + 10^9, 0.05)"),
     "QUESTION_NAMES": entry(more=each('let.v{n} = "a"\n', 50)),
+    "QUESTION_NAMES in conditions": entry(more=f"require = {['a > 0'] * 51}"),
     "QUESTION_PARTS": entry(
         answer="", more=each('[[problem.part]]\nquestion = "Q"\nanswer = "a + {n}"\n', 11)
     ),
@@ -143,6 +154,11 @@ BANKS = {
         more=each('[[problem.mistakes]]\nanswer = "a + {next}"\nfeedback = "No."\n', 21)
     ),
     "DRAWN_LIST": entry(more="draw.x = { from = 1, to = 9, count = 1_000_000_000 }"),
+    "DRAWN_VALUES": entry(more=each("draw.x{n} = {{ from = 1, to = 9, count = 30 }}\n", 7)),
+    "GIVEN_VALUES to pick from": entry(more=f"draw.b.pick = {[*range(10**4)]}"),
+    "GIVEN_VALUES": f'[[problem]]\nfamily = "autocorrelation"\ngiven.series = {[*range(10**4)]}',
+    "STATED_MISTAKES": QUESTION.format(0)
+    + each('[[problem.mistakes]]\nanswer = {next}\nfeedback = "No."\n', 1_000),
     "RAREST_DRAW": entry(more='draw.b = [1, 1000]\nrequire = "b = 1"'),
     "POINTS": entry(more="points = 1001"),
     "POINTS by far": entry(more="points = 1e308"),

@@ -14,7 +14,7 @@ from srmdrill.errors import InputError, require
 from srmdrill.problems.problem import Family
 from srmdrill.sets.generator import Slot
 from srmdrill.sets.issued import pose_given, stored
-from srmdrill.sets.written import as_listed, checked
+from srmdrill.sets.written import as_listed
 from srmdrill.subjects import catalogue
 from srmdrill.subjects.authored.question import Anticipated, OwnQuestion, Task, located
 from srmdrill.subjects.authored.sources import ValueSource, is_number
@@ -53,8 +53,7 @@ def _slot(question: OwnQuestion) -> Slot:
     if question.draw:
         recipe = msgspec.json.decode(msgspec.json.encode(stored(question)))
         return Slot(family=drawing(recipe), recipe=recipe)
-    pose_given(catalogue.AUTHORED, question)
-    return checked(Slot(family=catalogue.family(catalogue.AUTHORED), given=question))
+    return Slot(family=catalogue.family(catalogue.AUTHORED), given=question)
 
 
 def drawing(recipe: dict[str, Any]) -> Family[Any]:

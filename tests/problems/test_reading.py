@@ -10,6 +10,7 @@ from scipy import stats
 from srmdrill import kit
 from srmdrill.document import equations
 from srmdrill.errors import InputError
+from srmdrill.problems.formulas.bounded import Bounded, Estimated
 from srmdrill.problems.formulas.reading import FormulaReader
 from tests.equations import false_equations
 from tests.problems.random_formulas import NAMES, scrambled, sound
@@ -17,10 +18,10 @@ from tests.problems.random_formulas import NAMES, scrambled, sound
 VALUES = dict(zip(NAMES, (2, 3, 5, 7, 11, 13), strict=True))
 
 
-def reader(values=VALUES):
+def reader(values=VALUES, kind=Bounded):
     named = {name: kit.let(rf"\text{{{name.upper()}}}", value) for name, value in values.items()}
     named["x"] = kit.column("x_i", [1, 2, 6])
-    return FormulaReader(named, named.get)
+    return FormulaReader(named, named.get, kind)
 
 
 @pytest.mark.parametrize(
@@ -99,9 +100,24 @@ def test_what_has_no_reading_or_two_is_refused(text, cure):
 @pytest.mark.parametrize(
     "text", ["1/(0.1 + 0.2 - 0.3)", "1/(ln(4) - 2ln(2))", "9^9^9^9", "ln(0)", "t_table(2.5, 0.1)"]
 )
-def test_a_formula_with_no_value(text):
+@pytest.mark.parametrize("kind", [Bounded, Estimated])
+def test_a_formula_with_no_value(text, kind):
     with pytest.raises(kit.Undefined):
-        _ = reader().formula(text).value
+        _ = reader(kind=kind).formula(text).value
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("sqrt(a)^2", 2),
+        ("ln(4) - 2ln(2)", 0),
+        ("(10^15 + 0.1) - 10^15", Fraction(1, 10)),
+        ("(-8)^(1/3)", -2),
+        ("round(1.005, 2)", Fraction(101, 100)),
+    ],
+)
+def test_an_estimate_is_right_where_floats_are_not(text, value):
+    assert reader(kind=Estimated).formula(text).value == value
 
 
 @pytest.mark.parametrize(
@@ -129,6 +145,7 @@ def test_a_sound_formula_agrees_with_floats_and_its_working_is_true():
         except (ArithmeticError, ValueError):
             continue
         assert value == pytest.approx(expected, rel=1e-9, abs=1e-9), text
+        assert reader(kind=Estimated).formula(text).close == pytest.approx(value, rel=1e-9), text
         assert not false_equations([equations([kit.line(term)])]), text
         checked += 1
     assert checked > 200

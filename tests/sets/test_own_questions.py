@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
+from random import Random
 from statistics import mean, stdev
 
 import pytest
@@ -24,6 +25,7 @@ from srmdrill.sets.generator import issue_all
 from srmdrill.sets.own_questions import corrected_given, description, read_entry, slot_like
 from tests.commands import key_of, srmdrill
 from tests.equations import false_equations
+from tests.sets.random_entries import spoiled, whole
 
 MEAN = r"""
 id = "mean-claim"
@@ -236,6 +238,40 @@ def test_an_authors_text_stays_text():
 def test_a_fault_is_found_when_the_bank_is_read(folder, entry, words):
     (folder / "bank.toml").write_text(f'format = 2\n[[problem]]\nid = "mine"\n{entry}')
     assert srmdrill("generate", "--bank", "bank.toml").refused("problem 1 ('mine')", *words)
+
+
+def test_any_entry_is_refused_or_else_makes_a_problem():
+    random, made = Random(0), 0
+    for make in [whole] * 15 + [spoiled] * 100:
+        try:
+            one = read_entry(make(random), markup=True)
+        except InputError:
+            continue
+        (posed,) = drawn(one)
+        assert set(statuses(posed, *(part.answer.text for part in posed.problem.parts))) == {
+            "correct"
+        }
+        made += 1
+    assert made > 10
+
+
+def test_a_regression_with_many_parts_and_mistakes_is_within_the_limits():
+    slips = ["n = 'count(x) - 1'", "b = 'sum(dx dy) / sum(dy^2)'", "a = 'mean(y) + b mean(x)'"]
+    entry = """question = "{{ x }} and {{ y }}"
+        draw = { x = { from = 1, to = 40, count = 15 }, y = { from = 10, to = 90, count = 15 } }
+        require = ["max(x) > min(x)", "max(y) > min(y)"]
+        part = [{ question = "b?", answer = "b" }, { question = "s?", answer = "s" }]
+        [let]
+        n = "count(x)"
+        dx = "x - mean(x)"
+        dy = "y - mean(y)"
+        b = "sum(dx dy) / sum(dx^2)"
+        a = "mean(y) - b mean(x)"
+        s = "sqrt(sum((y - a - b x)^2) / (n - 2))"
+        """ + "".join(f'[[mistakes]]\nlet.{it}\nfeedback = "No."\n' for it in slips)
+    (posed,) = drawn(entry)
+    fit = stats.linregress(*([float(it) for it in values(posed)[name]] for name in "xy"))
+    assert float(posed.problem.parts[0].answer) == pytest.approx(fit.slope)
 
 
 def test_a_format_1_bank_draws_nothing(folder):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 from sympy import Expr
 
@@ -19,11 +20,14 @@ from srmdrill.problems.formulas.terms import Applied, Constant, Named, Term, Und
 _DIGITS = 30  # of a value whose exact form is too long to hold
 _LONGEST_FORM = 24  # in sympy's nodes
 _ALLOWANCE = 20
-_WRITTEN_PLACES, _PRINTED_PLACES = 12, 6
+_ESTIMATED_DIGITS = 12
+_CANCELED = 1e-4  # of a sum's largest term
+WRITTEN_PLACES, _PRINTED_PLACES = 12, 6
 _PAST_LIMIT = f"It reaches a number past 10^{limits.FORMULA_POWER}, or as small."
 _LEAST_TAIL = 1e-6
 TABLES = (operations.Z_TABLE, operations.T_TABLE, operations.CHI_SQUARE_TABLE)
 
+_SUMS = (operations.ADD, operations.SUM, operations.SUBTRACT)
 _STEPS: dict[Operation, Callable[..., Reckoned]] = {
     operations.ADD: Calculator.add,
     operations.SUM: Calculator.add,
@@ -47,10 +51,9 @@ class Bounded(Applied):
 
     @cached_property
     def reckoned(self) -> Reckoned:
-        operands = list(map(_reckoned, self.inputs))
         try:
             if step := _STEPS.get(self.operation):
-                result = step(Calculator(_ALLOWANCE), *operands)
+                result = step(Calculator(_ALLOWANCE), *map(_reckoned, self.inputs))
             else:
                 result = Reckoned.of(self._from_printed_digits())
         except ZeroDivisionError as error:
@@ -80,11 +83,36 @@ class Bounded(Applied):
         return float(self.reckoned.close)
 
 
+class Estimated(Bounded):
+    """For trying a draw that is never issued. Floats serve, except where they lose their digits."""
+
+    @property
+    def close(self) -> float:
+        if self._close is None:
+            self._close = self._in_floats() or super().close
+        return self._close
+
+    def _in_floats(self) -> float | None:
+        if self.operation not in _STEPS:
+            return None
+        operands = [each.close for each in self.inputs]
+        try:
+            close = self.operation.close(*operands)
+        except (ArithmeticError, ValueError):
+            return None
+        least = _CANCELED * max(map(abs, operands)) if self.operation in _SUMS else 0
+        return close if abs(close) > least and is_in_range(close) else None
+
+    @cached_property
+    def value(self) -> Expr:
+        return exactly(Fraction(f"{self.close:.{_ESTIMATED_DIGITS}g}"))
+
+
 class Written(Constant):
     """A number that keeps all the decimal places with which it was written."""
 
     def typeset(self) -> Node:
-        places = exact_places(self.value, _WRITTEN_PLACES)
+        places = exact_places(self.value, WRITTEN_PLACES)
         if places is None:
             return super().typeset()
         return Numeral(decimal(self.value, places).replace("-", "−"))
@@ -112,10 +140,11 @@ def is_in_range(number: float) -> bool:
     return 10.0**-limits.FORMULA_POWER <= abs(number) <= 10.0**limits.FORMULA_POWER
 
 
-def is_in_table(*arguments: float) -> bool:
-    *degrees, tail = arguments
-    is_listed = all(df % 1 == 0 and 1 <= df <= limits.FORMULA_DEGREES for df in degrees)
-    return is_listed and _LEAST_TAIL <= tail <= 1 - _LEAST_TAIL
+def is_in_table(*arguments: Any) -> Any:
+    """Of floats, or of arrays of them."""
+    df, tail = (1, *arguments)[-2:]
+    is_listed = (df % 1 == 0) & (df >= 1) & (df <= limits.FORMULA_DEGREES)
+    return is_listed & (tail >= _LEAST_TAIL) & (tail <= 1 - _LEAST_TAIL)
 
 
 def _reckoned(term: Term) -> Reckoned:

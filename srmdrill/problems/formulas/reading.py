@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator
 from difflib import get_close_matches
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -21,7 +21,15 @@ from srmdrill.numbers import arithmetic
 from srmdrill.numbers.exact import compare
 from srmdrill.numbers.typed import quoted
 from srmdrill.problems.formulas import operations
-from srmdrill.problems.formulas.bounded import Bounded, Written, is_in_range
+from srmdrill.problems.formulas.bounded import (
+    TABLES,
+    WRITTEN_PLACES,
+    Bounded,
+    Printed,
+    Written,
+    is_in_range,
+)
+from srmdrill.problems.formulas.functions import PI
 from srmdrill.problems.formulas.operations import Operation
 from srmdrill.problems.formulas.terms import Column, Term, apply, let
 
@@ -51,7 +59,7 @@ _SPELLINGS = str.maketrans(
     {"−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!=",
      "²": "^2", "³": "^3", "√": " sqrt"}
 )  # fmt: skip
-_MOST_PLACES = 12
+_LOOKUP_STEPS = 20  # a quantile is found by bisection
 _UNCLEAR = (
     (r"(?<![\w.])\d{1,3},\d{3}(?!\d)", "Write 1000 with no comma, or put a space after the comma."),
     (r"\{\{|[$\\]", "A formula takes bare names, as in sqrt(a) / b, with no {{ }}, $ or \\."),
@@ -74,6 +82,10 @@ class Condition(Struct, frozen=True):
     def comparisons(self) -> list[Comparison]:
         return [each for alternative in self.alternatives for each in alternative]
 
+    @property
+    def sides(self) -> list[Term]:
+        return [side for each in self.comparisons for side in (each.left, each.right)]
+
     def holds(self, value: Callable[[Term], sympy.Expr] = lambda term: term.value) -> bool:
         return any(
             all(RELATIONS[it.sign](compare(value(it.left), value(it.right)), 0) for it in every)
@@ -84,8 +96,10 @@ class Condition(Struct, frozen=True):
 class FormulaReader:
     """Reads the formulas of one question. `find` gives the quantity of one of its `names`."""
 
-    def __init__(self, names: Collection[str], find: Callable[[str], Quantity]) -> None:
-        self._names, self._find = names, find
+    def __init__(
+        self, names: Collection[str], find: Callable[[str], Quantity], kind: type[Bounded] = Bounded
+    ) -> None:
+        self._names, self._find, self._kind = names, find, kind
         self._depths: dict[Term, int] = {}
         self._steps = 0
 
@@ -149,7 +163,7 @@ class FormulaReader:
         if name in self._names:
             return self._find(name)
         if name in ("pi", "π"):
-            return let(r"\pi", sympy.pi)
+            return PI
         raise InputError(f"nothing is called {quoted(name)}. {_meant(name, self._names)}")
 
     def _call(self, name: str, arguments: list[Quantity]) -> Quantity:
@@ -179,15 +193,15 @@ class FormulaReader:
         self._count(len(items))
         if name in ("min", "max"):
             extreme = operations.LEAST if name == "min" else operations.GREATEST
-            return self._noted(Bounded(extreme, *items))
-        total = self._noted(Bounded(operations.SUM, *items, column=only))
+            return self._noted(self._kind(extreme, *items))
+        total = self._noted(self._kind(operations.SUM, *items, column=only))
         if name == "sum":
             return total
-        return self._noted(Bounded(operations.DIVIDE, total, Written(len(items))))
+        return self._noted(self._kind(operations.DIVIDE, total, Written(len(items))))
 
     def _apply(self, operation: Operation, *operands: Quantity) -> Quantity:
-        self._count(_shared_size(operands))
-        result: Quantity = apply(operation, *operands, kind=Bounded)
+        self._count(_shared_size(operands) * (_LOOKUP_STEPS if operation in TABLES else 1))
+        result: Quantity = apply(operation, *operands, kind=self._kind)
         for term in result if isinstance(result, Column) else [result]:
             self._noted(term)
         return result
@@ -209,7 +223,7 @@ class FormulaReader:
 
     def _depth(self, term: Term) -> int:
         if term not in self._depths:
-            inputs = [term.source] if hasattr(term, "source") else term.inputs
+            inputs = [term.source] if isinstance(term, Printed) else term.inputs
             inner = max(map(self._depth, inputs), default=0)
             self._depths[term] = inner + isinstance(term, Bounded)
         return self._depths[term]
@@ -267,10 +281,12 @@ def _cure(text: str, start: str, error: UnexpectedInput) -> str:
 def _numeral(text: str) -> Fraction:
     if len(text.partition("e")[2].lstrip("+-0")) <= 2:
         number = Fraction(text)
-        if not number or (is_in_range(float(text)) and 10**_MOST_PLACES % number.denominator == 0):
+        if not number or (
+            is_in_range(float(text)) and 10**WRITTEN_PLACES % number.denominator == 0
+        ):
             return number
     raise InputError(
-        f"{quoted(text)} is past 10^{limits.FORMULA_POWER} or has over {_MOST_PLACES} places."
+        f"{quoted(text)} is past 10^{limits.FORMULA_POWER} or has over {WRITTEN_PLACES} places."
     )
 
 
@@ -311,8 +327,8 @@ def _meant(name: str, names: Collection[str]) -> str:
         rest = name.removeprefix(function)
         if rest != name and (not rest or rest.isdigit() or rest in names):
             return f"For the function, write {function}({rest or '…'})."
-    by_case: Mapping[str, str] = {each.lower(): each for each in (*functions, *names)}
-    near: Sequence[str] = get_close_matches(name.lower(), by_case, n=1)
+    by_case = {each.lower(): each for each in (*functions, *names)}
+    near = get_close_matches(name.lower(), by_case, n=1)
     if near:
         return f"Did you mean {by_case[near[0]]}?"
     return "Add it to `draw` or `let`. docs/authoring.md lists the functions."

@@ -11,7 +11,7 @@ from srmdrill.problems.formulas import operations
 from srmdrill.problems.formulas.bounded import TABLES
 from srmdrill.problems.formulas.terms import Applied, sources_of
 from srmdrill.subjects.authored.quantities import slot_names
-from srmdrill.subjects.authored.question import OwnQuestion, Texts
+from srmdrill.subjects.authored.question import OwnQuestion, Texts, at, each_text
 
 _ROWS = {
     operations.T_TABLE: ("t", T_ROWS, "up to 30, and then only some"),
@@ -33,10 +33,8 @@ def check_shown(question: OwnQuestion) -> None:
         needed = _with_sources(question, () if is_stated else _words(task.answer))
         for name, source in question.draw.items():
             if name in needed - shown and source.size > 1:
-                raise InputError(
-                    f"{place}: " * bool(place) + f"`answer` needs the drawn value {name}, which "
-                    f"the student is never told. Write {{{{ {name} }}}} in `question`."
-                )
+                fault = f"`answer` needs the drawn value {name}, which the student is never told."
+                raise InputError(at(place, f"{fault} Write {{{{ {name} }}}} in `question`."))
 
 
 def missing_entry(terms: Iterable[kit.Term]) -> str | None:
@@ -66,9 +64,7 @@ def _missing(lookup: Applied) -> str | None:
 
 
 def _words(formulas: Texts) -> set[str]:
-    return set(
-        re.findall(r"[^\W\d]\w*", formulas if isinstance(formulas, str) else " ".join(formulas))
-    )
+    return set(re.findall(r"[^\W\d]\w*", " ".join(each_text(formulas))))
 
 
 def _with_sources(question: OwnQuestion, names: Iterable[str]) -> set[str]:

@@ -1,17 +1,23 @@
 """One part of an author's question: its key, and the answers that its slips give."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Hashable, Sequence
 
 from srmdrill import kit
 from srmdrill.answers import parse
 from srmdrill.errors import InputError
 from srmdrill.numbers.typed import split_outside_brackets
 from srmdrill.problems.formulas.reading import Condition
-from srmdrill.problems.formulas.terms import swapped
 from srmdrill.subjects.authored.percentages import AskedScale, is_hundredfold
 from srmdrill.subjects.authored.quantities import Quantities
-from srmdrill.subjects.authored.question import Anticipated, NoValue, Task, Texts, located
+from srmdrill.subjects.authored.question import (
+    Anticipated,
+    NoValue,
+    OwnQuestion,
+    Task,
+    Texts,
+    each_text,
+    located,
+)
 
 _SEVERAL = {"point": kit.Point.of, "interval": kit.Interval.of, "direction": kit.Direction.of}
 _CLOSE_CALL = 0.01  # as a share of the larger side
@@ -21,8 +27,8 @@ class StatedKey:
     """A key that is written out, such as 2.33, {A,B},{C} or a letter."""
 
     def __init__(self, task: Task, scale: AskedScale) -> None:
-        self.task = task
-        written = self._read(task.answer, "answer")
+        self.task, self.scale = task, scale
+        written = _stated(self.task, task.answer, "answer")
         self.answer = scale.applied(written, any(each.percent for each in written.numbers))
 
     def slipped(self, slip: Anticipated) -> kit.Answer | None:
@@ -30,41 +36,43 @@ class StatedKey:
         if slip.let:
             return None
         key = self.answer
-        answer = self._read(slip.answer, "mistakes", getattr(key, "labels", ()))
+        answer = _stated(self.task, slip.answer, "mistakes", getattr(key, "labels", ()))
         is_percent = isinstance(answer, kit.Number) and answer.percent
         return key.read(str(slip.answer)).answer if is_percent else answer
 
-    def _read(self, texts: Texts, field: str, labels: tuple[str, ...] = ()) -> kit.Answer:
-        text, options = texts if isinstance(texts, str) else ", ".join(texts), self.task.options
-        is_single = isinstance(texts, str) or self.task.kind in _SEVERAL
-        kit.require(is_single, field, "is a list, where one answer is needed")
-        if text in options and text not in list(kit.LETTERS[: len(options)]):
-            return kit.Choice(options.index(text), len(options))
-        try:
-            answer = parse(self.task.kind, text, labels)
-        except InputError as error:
-            raise InputError(f"`{field}` cannot be read: {error}") from error
-        if isinstance(answer, kit.Choice):
-            out_of = len(options) or max(5, answer.index + 1)
-            last = kit.LETTERS[out_of - 1]
-            kit.require(answer.index < out_of, field, f"must be a letter up to {last}")
-            return kit.Choice(answer.index, out_of)
-        return answer
+
+def _stated(task: Task, texts: Texts, field: str, labels: tuple[str, ...] = ()) -> kit.Answer:
+    text, options = ", ".join(each_text(texts)), task.options
+    is_single = isinstance(texts, str) or task.kind in _SEVERAL
+    kit.require(is_single, field, "is a list, where one answer is needed")
+    if text in options and text not in list(kit.LETTERS[: len(options)]):
+        return kit.Choice(options.index(text), len(options))
+    try:
+        answer = parse(task.kind, text, labels)
+    except InputError as error:
+        raise InputError(f"`{field}` cannot be read: {error}") from error
+    if isinstance(answer, kit.Choice):
+        out_of = len(options) or max(5, answer.index + 1)
+        last = kit.LETTERS[out_of - 1]
+        kit.require(answer.index < out_of, field, f"must be a letter up to {last}")
+        return kit.Choice(answer.index, out_of)
+    return answer
 
 
 class FormulaKey:
     """A key that formulas give. For a choice, they are a condition for each option."""
 
     def __init__(self, task: Task, scale: AskedScale, quantities: Quantities) -> None:
-        self.task, self._scale, self._quantities = task, scale, quantities
+        self.task, self.scale, self._quantities = task, scale, quantities
         self.conditions: list[Condition] = []
         with located("`answer`"):
             if task.kind == "choice":
                 if len(task.answer) != len(task.options):
                     raise InputError("write a letter, or else one condition for each option.")
                 self.conditions = list(map(quantities.reader.condition, task.answer))
-                pairs = [(it.left, it.right) for each in self.conditions for it in each.comparisons]
-                self.terms = self._worked_sides([term for pair in pairs for term in pair])
+                self.terms = self._worked_sides(
+                    [it for each in self.conditions for it in each.sides]
+                )
             else:
                 terms = self._terms(task.answer)
                 self.terms = [it if isinstance(it, kit.Named) else kit.let("", it) for it in terms]
@@ -115,29 +123,14 @@ class FormulaKey:
             if not (it.left.value.is_Integer and it.right.value.is_Integer)
         )
 
-    def reaches(self, slip: Anticipated) -> Sequence[kit.Term] | None:
-        """The terms that a slip puts in place of the key's, if it changes any."""
-        if not slip.let:
-            return self._terms(slip.answer, len(self.terms))
-        terms = swapped(self.terms, self._swaps(slip.let))
-        return None if terms == self.terms else terms
-
     def slipped(self, slip: Anticipated) -> kit.Answer | None:
-        if self.conditions and not slip.let:
-            return StatedKey(kit.replace(self.task, answer="option A"), self._scale).slipped(slip)
-        terms = self.reaches(slip)
-        return None if terms is None else self._ask.answer(terms)
-
-    def _swaps(self, formulas: Mapping[str, Texts]) -> dict[Any, Any]:
-        swaps = {}
-        for name, text in formulas.items():
-            old = self._quantities.named.get(name)
-            kit.require(old is not None, "let", f"has {name[:40]!r}, which names no number")
-            swaps[old] = new = self._quantities.read(text)
-            size = len(old) if isinstance(old, kit.Column) else None
-            is_alike = isinstance(new, kit.Term) or len(new) == size
-            kit.require(is_alike, f"let.{name}", "must have as many values as what it replaces")
-        return swaps
+        """None for a slip that does not reach this key."""
+        if slip.let:
+            terms = self._quantities.slipped(self.terms, slip.let)
+            return None if terms == self.terms else self._ask.answer(terms)
+        if self.conditions:
+            return _stated(self.task, slip.answer, "mistakes")
+        return self._ask.answer(self._terms(slip.answer, len(self.terms)))
 
     def _terms(self, texts: Texts, count: int | None = None) -> list[kit.Term]:
         kind = self.task.kind
@@ -165,7 +158,7 @@ class FormulaKey:
             if not numbers[0].value.is_Integer:
                 raise kit.Undefined("It is not a whole number, as a count must be.")
             answer = kit.Count(numbers[0].value)
-        return self._scale.applied(answer, self._is_in_points)
+        return self.scale.applied(answer, self._is_in_points)
 
     def _verdict(self, numbers: Sequence[kit.Number]) -> kit.Choice:
         values = dict(zip(self.terms, numbers, strict=True))
@@ -175,8 +168,9 @@ class FormulaKey:
         return kit.Choice(holds.index(True), len(holds))
 
 
-def key_of(task: Task, scale: AskedScale, quantities: Quantities | None) -> StatedKey | FormulaKey:
+def key_of(question: OwnQuestion, task: Task, quantities: Quantities) -> StatedKey | FormulaKey:
+    scale = AskedScale(question, task)
     is_letter = task.kind == "choice" and isinstance(task.answer, str)
-    if quantities is None or is_letter or task.kind == "partition":
+    if not question.has_formulas or is_letter or task.kind == "partition":
         return StatedKey(task, scale)
     return FormulaKey(task, scale, quantities)

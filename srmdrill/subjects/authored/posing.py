@@ -11,25 +11,23 @@ from srmdrill.errors import InputError
 from srmdrill.problems.problem import part_letter
 from srmdrill.subjects.authored.answerable import missing_entry
 from srmdrill.subjects.authored.part_keys import FormulaKey, StatedKey, key_of
-from srmdrill.subjects.authored.percentages import AskedScale
 from srmdrill.subjects.authored.quantities import Quantities
-from srmdrill.subjects.authored.question import Anticipated, NoValue, OwnQuestion, Task, located
+from srmdrill.subjects.authored.question import Anticipated, NoValue, OwnQuestion, Task, at, located
 
 T = TypeVar("T")
 _CLOSE_CALL = "`answer` is too close a call. Move its two sides apart."
 
 
 def pose(given: OwnQuestion) -> kit.Problem:
-    return Posing(given).problem
+    return Posing(given, Quantities(given)).problem
 
 
 class Posing:
-    def __init__(self, given: OwnQuestion) -> None:
-        self._given = given
-        self._quantities = Quantities(given) if given.has_formulas else None
-        self._values = self._quantities.values() if self._quantities else {}
+    def __init__(self, given: OwnQuestion, quantities: Quantities) -> None:
+        self._given, self._quantities = given, quantities
+        self._values = quantities.values()
         self._hints: dict[str, kit.Paragraph] = {}
-        self._work: dict[str, list[kit.Named]] = {}
+        self._keyed: dict[str, list[kit.Named]] = {}
         # For each slip, why no part tells it apart. It is None once one does.
         self._lost: dict[str, str | None] = {}
         self._unfit: str | None = None  # why a key is not fair to ask for
@@ -68,36 +66,36 @@ class Posing:
     def _part(self, id: str, place: str, task: Task, prompt: kit.Paragraph) -> kit.Part | kit.Ask:
         options = [self._written("options", option, one_paragraph) for option in task.options]
         self._hints[id] = self._written("hint", task.hint, one_paragraph)
-        key = key_of(task, scale := AskedScale(self._given, task), self._quantities)
+        key = key_of(self._given, task, self._quantities)
         if isinstance(key, StatedKey):
             mistakes = self._mistakes(place, task, key)
             part = kit.part(id, prompt, key.answer, mistakes=mistakes, options=options)
-            other = scale.other_form(key.answer)
+            other = key.scale.other_form(key.answer)
             self._exam = part if other else None  # its options show the scale
-            self._note_doubt(place, scale, key.answer)
+            self._note_doubt(place, key)
             return kit.replace(part, also=(other,)) if other else part
         asked = key.asked(id, prompt, options)
         self._exam = None
-        self._note_doubt(place, scale, key.answer)
-        self._work[id] = key.terms
+        self._note_doubt(place, key)
+        self._keyed[id] = key.terms
         if unfit := missing_entry(key.terms) or (_CLOSE_CALL if key.is_close_call else None):
-            self._unfit = f"{place}: " * bool(place) + unfit
+            self._unfit = at(place, unfit)
         return kit.replace(asked, mistakes=tuple(self._mistakes(place, task, key)))
 
-    def _note_doubt(self, place: str, scale: AskedScale, key: kit.Answer) -> None:
-        if doubt := scale.doubt(key):
-            self.doubts.append(f"{place}: " * bool(place) + doubt)
+    def _note_doubt(self, place: str, key: StatedKey | FormulaKey) -> None:
+        if doubt := key.scale.doubt(key.answer):
+            self.doubts.append(at(place, doubt))
 
     def _mistakes(self, place: str, task: Task, key: StatedKey | FormulaKey) -> list[kit.Mistake]:
         found: list[kit.Mistake] = []
-        for owner, number, slip in slips_of(self._given, place, task):
-            name = f"{owner}: " * bool(owner) + f"`mistakes` number {number}"
+        for owner, number, slip in _slips_of(self._given, place, task):
+            name = at(owner, f"`mistakes` number {number}")
             self._lost.setdefault(name, f"{name} changes no answer. Replace a name that one uses.")
             try:
-                with located(f"`mistakes` number {number}" if self._quantities else ""):
+                with located(f"`mistakes` number {number}" if self._given.has_formulas else ""):
                     answer = key.slipped(slip)
             except NoValue as error:
-                self._lost[name] = self._lost[name] and f"{owner}: " * bool(owner) + str(error)
+                self._lost[name] = self._lost[name] and at(owner, str(error))
                 continue
             if answer is None:
                 continue
@@ -123,8 +121,8 @@ class Posing:
             if id not in asked:
                 continue
             title = f"Work out part ({id})" if len(asked.ids) > 1 else "Work it out"
-            if id in self._work and not self._solution:
-                yield kit.calculation(title, hint, *self._work[id])
+            if id in self._keyed and not self._solution:
+                yield kit.calculation(title, hint, *self._keyed[id])
             elif hint.content:
                 yield kit.step(title, hint)
         if self._solution:
@@ -136,7 +134,7 @@ def _opens_with_answer(slip: Anticipated) -> bool:
     return bool(first and isinstance(slip.answer, str) and first[1].strip() == slip.answer.strip())
 
 
-def slips_of(given: OwnQuestion, place: str, task: Task) -> Iterator[tuple[str, int, Anticipated]]:
+def _slips_of(given: OwnQuestion, place: str, task: Task) -> Iterator[tuple[str, int, Anticipated]]:
     """A part's own slips and those of the whole question, each with its place and number."""
     for owner, slips in {"": given.mistakes, place: task.mistakes}.items():
         for number, slip in enumerate(slips, 1):

@@ -1,19 +1,21 @@
 """The names in an author's question, each as a term, for one student's drawn values."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
+from itertools import islice
 from typing import Any
 
 from srmdrill import kit, limits
 from srmdrill.document.notation import SLOT
 from srmdrill.document.symbols import LETTERS
 from srmdrill.errors import InputError
-from srmdrill.problems.formulas.bounded import Printed, Written
+from srmdrill.problems.formulas.bounded import Bounded, Printed, Written
 from srmdrill.problems.formulas.reading import RESERVED, FormulaReader, Quantity, names_in
-from srmdrill.subjects.authored.question import NoValue, OwnQuestion, Texts, located
+from srmdrill.problems.formulas.terms import redone, swap_table
+from srmdrill.subjects.authored.question import NoValue, OwnQuestion, Texts, each_text, located
 
 _NAME = re.compile(r"[A-Za-zα-ωΑ-Ω][A-Za-zα-ωΑ-Ω0-9_]{0,39}")
 
@@ -39,10 +41,12 @@ class Shown:
 class Quantities:
     """Nothing is worked out until it is asked for, so a condition can guard a division."""
 
-    def __init__(self, given: OwnQuestion) -> None:
+    def __init__(self, given: OwnQuestion, kind: type[Bounded] = Bounded) -> None:
         self._given = given
         self.named: dict[str, Quantity] = {}
-        self.reader = FormulaReader([*given.draw, *given.let], self._find)
+        self.reader = FormulaReader([*given.draw, *given.let], self._find, kind)
+        self._swaps: dict[object, dict[kit.Term, kit.Term]] = {}
+        self._redone = 0
         for name, source in given.draw.items():
             drawn = given.drawn.get(name)
             if drawn is None or not source.suits(drawn):
@@ -71,6 +75,37 @@ class Quantities:
         if isinstance(found, kit.Column):
             raise InputError("it gives a list where one number is needed. Use sum(x) or x[1].")
         return found
+
+    @property
+    def terms(self) -> list[kit.Term]:
+        return [term for each in self.named.values() for term in items_of(each)]
+
+    def slipped(self, terms: Sequence[kit.Term], formulas: Mapping[str, Texts]) -> list[kit.Term]:
+        """With other formulas for some names. The parts share what one slip works out again."""
+        if (slip := tuple(formulas.items())) not in self._swaps:
+            self._swaps[slip] = swap_table(self._replacements(formulas))
+        done = self._swaps[slip]
+        known = len(done)
+        found = [redone(term, done) for term in terms]
+        added = islice(done.items(), known, None)
+        self._redone += sum(new is not old and isinstance(new, Bounded) for old, new in added)
+        if self._redone > limits.MISTAKE_STEPS:
+            raise InputError(
+                f"the mistakes work over {limits.MISTAKE_STEPS:,} operations out again. "
+                "Use shorter lists, or fewer mistakes."
+            )
+        return found
+
+    def _replacements(self, formulas: Mapping[str, Texts]) -> dict[Any, Any]:
+        swaps = {}
+        for name, text in formulas.items():
+            old = self.named.get(name)
+            kit.require(old is not None, "let", f"has {name[:40]!r}, which names no number")
+            swaps[old] = new = self.read(text)
+            size = len(old) if isinstance(old, kit.Column) else None
+            is_alike = isinstance(new, kit.Term) or len(new) == size
+            kit.require(is_alike, f"let.{name}", "must have as many values as what it replaces")
+        return swaps
 
     def unmet(self) -> str | None:
         """A condition that fails. One with no value is a fault only if all the others hold."""
@@ -128,6 +163,10 @@ def check_names(given: OwnQuestion) -> None:
             kit.maths(symbol)
 
 
+def items_of(quantity: Quantity) -> Sequence[kit.Term]:
+    return quantity.items if isinstance(quantity, kit.Column) else [quantity]
+
+
 def _each(found: Any, function: Any) -> Any:
     return function(found) if isinstance(found, str | kit.Term) else list(map(function, found))
 
@@ -137,7 +176,7 @@ def _in_order(formulas: Mapping[str, Texts]) -> list[str]:
     uses = {}
     for name, texts in formulas.items():
         with located(f"`let.{name}`"):
-            listed = [texts] if isinstance(texts, str) else texts[: limits.DRAWN_LIST]
+            listed = each_text(texts)[: limits.DRAWN_LIST]
             uses[name] = [used for text in listed for used in names_in(text) if used in formulas]
     try:
         TopologicalSorter(uses).prepare()
@@ -163,10 +202,9 @@ def slot_names(markup: str) -> set[str]:
 
 def _printed_names(given: OwnQuestion) -> set[str]:
     """Those whose values the question states, unless a part asks for them."""
-    tasks = given.tasks.values()
-    text = " ".join([given.question, *(task.question for task in given.part)])
-    answers = [[task.answer] if isinstance(task.answer, str) else task.answer for task in tasks]
-    return slot_names(text) - {text.strip() for texts in answers for text in texts}
+    stated = " ".join([given.question, *(task.question for task in given.part)])
+    answers = (text for task in given.tasks.values() for text in each_text(task.answer))
+    return slot_names(stated) - set(map(str.strip, answers))
 
 
 def _symbol(name: str, index: str = "") -> str:

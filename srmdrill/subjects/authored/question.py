@@ -116,6 +116,14 @@ class OwnQuestion(kit.Given, frozen=True, kw_only=True):
         return {"": Task(*(getattr(self, field) for field in Task.__struct_fields__))}
 
 
+def each_text(texts: Texts) -> tuple[str, ...]:
+    return (texts,) if isinstance(texts, str) else texts
+
+
+def at(place: str, message: str) -> str:
+    return f"{place}: {message}" if place else message
+
+
 @contextmanager
 def located(place: str) -> Iterator[None]:
     """Say where in the entry a refusal or a formula with no value comes from."""
@@ -124,7 +132,7 @@ def located(place: str) -> Iterator[None]:
     except kit.Undefined as error:
         raise NoValue(f"{place} has no value. {error}") from error
     except InputError as error:
-        raise type(error)(f"{place}: {error}" if place else str(error)) from error
+        raise type(error)(at(place, str(error))) from error
 
 
 class NoValue(InputError):

@@ -80,20 +80,19 @@ class ValueSource(kit.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
 
     def at(self, places: list[int]) -> str | tuple[str, ...]:
         """The value or the list, as it is stored."""
-        texts = [
-            self.pick[place] if self.pick else _stored(Fraction(self.low) + place * self.gap)
-            for place in places
-        ]
+        if self.pick:
+            texts = [self.pick[place] for place in places]
+        else:
+            low, gap = Fraction(self.low), self.gap
+            texts = [_stored(low + place * gap) for place in places]
         if self.sorted:
             texts.sort(key=str if self.is_words else Fraction)
         return tuple(texts) if self.count else texts[0]
 
     def suits(self, drawn: str | tuple[str, ...]) -> bool:
         """Whether a stored value has this one's form, wherever it lies."""
-        is_single = isinstance(drawn, str)
-        texts = [drawn] if isinstance(drawn, str) else drawn
-        is_sized = self.count is None if is_single else self.count == len(texts)
-        return is_sized and (self.is_words or all(map(is_number, texts)))
+        count, texts = (None, [drawn]) if isinstance(drawn, str) else (len(drawn), drawn)
+        return self.count == count and (self.is_words or all(map(is_number, texts)))
 
 
 def is_number(text: str) -> bool:

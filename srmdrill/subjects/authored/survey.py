@@ -4,7 +4,7 @@ This only says where to look. A draw is refused, or issued, on its exact values.
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -16,26 +16,24 @@ from srmdrill.problems.formulas import operations
 from srmdrill.problems.formulas.bounded import TABLES, Bounded, Printed, is_in_table
 from srmdrill.problems.formulas.operations import Operation
 from srmdrill.problems.formulas.reading import RELATIONS, Condition
-from srmdrill.subjects.authored.part_keys import FormulaKey
-from srmdrill.subjects.authored.quantities import Quantities
-from srmdrill.subjects.authored.question import Texts
+from srmdrill.problems.formulas.terms import sources_of
+from srmdrill.subjects.authored.part_keys import FormulaKey, key_of
+from srmdrill.subjects.authored.quantities import Quantities, items_of
+from srmdrill.subjects.authored.question import OwnQuestion, Texts, located
 from srmdrill.subjects.authored.sources import ValueSource
 
 _EXHAUSTIVE, _SAMPLED = 100_000, 20_000  # draws
 _CELLS = 2_000_000  # draws times terms
-_LOOKUPS = 60  # in one printed table, each of which is slow
+_TABLE_TERMS = 3_000  # a lookup sums a term for each degree of freedom, many times over
 _NEGLIGIBLE = 1e-11
+_GRID = np.linspace(-9, 9, 1801)
+_NORMAL = np.array(list(map(kit.distributions.normal_cdf, _GRID.tolist())))
 
 
 def _sum(*terms: Any) -> Any:
     """What nearly cancels is taken for zero, as 0.1 + 0.2 − 0.3 is."""
     total = sum(terms)
     return np.where(np.abs(total) < _NEGLIGIBLE * reduce(np.maximum, map(np.abs, terms)), 0, total)
-
-
-def _normal_cdf(z: Any) -> Any:
-    grid = np.linspace(-9, 9, 1801)
-    return np.interp(z, grid, list(map(kit.distributions.normal_cdf, grid.tolist())))
 
 
 _AT_ONCE: dict[Operation, Callable[..., Any]] = {
@@ -51,28 +49,31 @@ _AT_ONCE: dict[Operation, Callable[..., Any]] = {
     operations.LN: lambda a: np.log(1 + _sum(a, -1.0) if np.all(a > 1e-3) else a),
     operations.ABS: np.abs,
     operations.ROUND: lambda a, places: np.round(a * (1 + 1e-14), int(places)),
-    operations.NORMAL_CDF: _normal_cdf,
+    operations.NORMAL_CDF: lambda z: np.interp(z, _GRID, _NORMAL),
     operations.LEAST: lambda *values: reduce(np.minimum, values),
     operations.GREATEST: lambda *values: reduce(np.maximum, values),
 }
 
 
 class Survey:
-    def __init__(
-        self, sources: Mapping[str, ValueSource], quantities: Quantities, keys: Sequence[FormulaKey]
-    ) -> None:
-        self._sources = sources
-        terms = [term for each in quantities.named.values() for term in _items(each)]
-        terms += [term for key in keys for term in (*key.terms, *key.ends)]
-        work = len(set[kit.Term]().union(*map(kit.Term.sources, terms))) + 1
-        self._places, self._at_ends = _draws(sources, _CELLS // work)
-        size = len(next(iter(self._places.values()), [0]))
+    def __init__(self, question: OwnQuestion) -> None:
+        self._sources = sources = question.draw
+        first = {name: source.at([0] * (source.count or 1)) for name, source in sources.items()}
+        quantities = Quantities(kit.replace(question, drawn=first))
+        keys = list(_formula_keys(question, quantities))
+        terms = quantities.terms + [term for key in keys for term in (*key.terms, *key.ends)]
+        sides = [side for each in quantities.conditions.values() for side in each.sides]
+        every = sources_of(terms + sides)
+        lookups = sum(isinstance(it, Bounded) and it.operation in TABLES for it in every)
+        self._table_terms = _TABLE_TERMS / max(lookups, 1)
+        self._places, self._at_ends = _draws(sources, _CELLS // (len(every) + 1))
+        size = len(next(iter(self._places.values())))
         self._faulty, self._unknown = np.zeros(size, bool), np.zeros(size, bool)
         self._values: dict[kit.Term, Any] = {}
         for name, source in sources.items():
             if not source.is_words:
                 columns = _numbers(source, self._places[name]).T
-                self._values.update(zip(_items(quantities.named[name]), columns, strict=True))
+                self._values.update(zip(items_of(quantities.named[name]), columns, strict=True))
         with np.errstate(all="ignore"):
             met = {text: self._holds(each) for text, each in quantities.conditions.items()}
             for term in terms:
@@ -118,16 +119,15 @@ class Survey:
         degrees, tail = operands if len(operands) > 1 else (1.0, operands[0])
         pairs = np.nan_to_num(np.round(degrees, 9), nan=0, posinf=0, neginf=0) + 1j * tail
         cases, rows = np.unique(np.atleast_1d(pairs), return_inverse=True)
-        listed = np.flatnonzero([is_in_table(it.real, it.imag) for it in cases.tolist()])
+        listed = np.flatnonzero(is_in_table(cases.real, cases.imag))
         values, is_unknown = np.full(len(cases), math.nan), np.zeros(len(cases), bool)
         is_unknown[listed] = True
         assert table.table
-        for at in listed[:: len(listed) // _LOOKUPS + 1]:
+        cost = np.sum(cases[listed].real + 10)
+        for at in listed[:: int(cost / self._table_terms) + 1]:
             case = complex(cases[at])
-            values[at], is_unknown[at] = (
-                table.table(*(case.real, case.imag)[-len(operands) :]),
-                False,
-            )
+            values[at] = table.table(*(case.real, case.imag)[-len(operands) :])
+            is_unknown[at] = False
         self._unknown |= is_unknown[rows]
         return values[rows]
 
@@ -158,8 +158,12 @@ class Survey:
         return misfits
 
 
-def _items(quantity: kit.Term | kit.Column) -> Sequence[kit.Term]:
-    return quantity.items if isinstance(quantity, kit.Column) else [quantity]
+def _formula_keys(question: OwnQuestion, quantities: Quantities) -> Iterator[FormulaKey]:
+    for place, task in question.tasks.items():
+        with located(place):
+            key = key_of(question, task, quantities)
+        if isinstance(key, FormulaKey):
+            yield key
 
 
 def _draws(sources: Mapping[str, ValueSource], most: int) -> tuple[dict[str, Any], int]:
@@ -169,8 +173,6 @@ def _draws(sources: Mapping[str, ValueSource], most: int) -> tuple[dict[str, Any
     formulas most often fail.
     """
     sizes = [source.size for source in sources.values() for _ in range(source.count or 1)]
-    if not sizes:
-        return {}, 0
     if math.prod(sizes) > min(most, _EXHAUSTIVE) or len(sizes) > 30:
         state, draws = np.random.RandomState(0), min(most, _SAMPLED, _CELLS // len(sizes))
         ends = draws // 10

@@ -1,17 +1,15 @@
 """Drawing an author's question, and finding beforehand the draws that would go wrong."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
 from itertools import islice
 
 from srmdrill import kit, limits
 from srmdrill.errors import InputError
+from srmdrill.problems.formulas.bounded import Bounded, Estimated
 from srmdrill.subjects.authored.answerable import check_shown
-from srmdrill.subjects.authored.part_keys import FormulaKey, key_of
-from srmdrill.subjects.authored.percentages import AskedScale
 from srmdrill.subjects.authored.posing import Posing
 from srmdrill.subjects.authored.quantities import Quantities, check_names
-from srmdrill.subjects.authored.question import NoValue, OwnQuestion, Texts, located
+from srmdrill.subjects.authored.question import NoValue, OwnQuestion, Texts, at, located
 
 _SUSPECTS = 10
 _SAMPLE, _ENOUGH = 30, 3  # draws to pose at most, and the good ones that settle the matter
@@ -20,17 +18,12 @@ _SAMPLE, _ENOUGH = 30, 3  # draws to pose at most, and the good ones that settle
 def drawer(question: OwnQuestion) -> Callable[[kit.Chance, kit.Difficulty], OwnQuestion | None]:
     """A family's `draw`, for this question."""
 
-    def given(values: tuple[Texts, ...]) -> OwnQuestion:
-        return kit.replace(question, drawn=dict(zip(question.draw, values, strict=True)))
-
-    @cache  # a class meets each of a small question's draws many times
-    def is_met(values: tuple[Texts, ...]) -> bool:
-        return not (question.require and Quantities(given(values)).unmet())
-
     def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> OwnQuestion | None:
         for _ in range(limits.RAREST_DRAW):
-            if is_met(values := tuple(source.draw(chance) for source in question.draw.values())):
-                return given(values)
+            drawn = {name: source.draw(chance) for name, source in question.draw.items()}
+            given = kit.replace(question, drawn=drawn)
+            if not (question.require and Quantities(given).unmet()):
+                return given
         return None
 
     return draw
@@ -39,43 +32,60 @@ def drawer(question: OwnQuestion) -> Callable[[kit.Chance, kit.Difficulty], OwnQ
 def vetted(question: OwnQuestion) -> OwnQuestion:
     """The question, once its draws are known to make problems. Any fault is refused."""
     check_form(question)
-    if not question.has_formulas:
-        if question.markup:  # a format 1 bank still opens, and either form of its key is right
-            _check_scale([Posing(question)])
-        return question
+    tried = _sample(question) if question.draw else [Posing(question, Quantities(question))]
+    fair = [each for each in tried if not each.flaw]
+    if not fair or len(fair) * _SAMPLE < len(tried) * _ENOUGH:
+        flaws = filter(None, (each.flaw for each in reversed(tried)))
+        raise InputError(next(flaws, _too_strict(0, None)))
+    list(fair[-1].problem.working())
+    check_shown(question)
+    if question.markup:  # a format 1 bank still opens, and either form of its key is right
+        _check_scale(tried)
+    precise = sum(each.is_precise for each in fair)
+    cancels = question.has_formulas and precise < min(len(fair), _ENOUGH)
+    return kit.replace(question, cancels=cancels)
+
+
+def _sample(question: OwnQuestion) -> list[Posing]:
+    """As many draws as show whether enough are fair, and precise. A flawless first one does."""
+    tried: list[Posing] = []
+    for drawn in islice(_admitted(question), _SAMPLE):
+        try:
+            posing = _posing(question, drawn, Estimated)
+        except NoValue:  # only exact values can refuse a question
+            posing = _posing(question, drawn, Bounded)
+        if posing is None:
+            continue
+        tried.append(posing)
+        fair = [each for each in tried if not each.flaw]
+        precise = sum(each.is_precise for each in fair)
+        is_flawless = precise == len(tried) and not posing.doubts
+        if is_flawless or precise == _ENOUGH or len(fair) == 3 * _ENOUGH:
+            break
+    return tried
+
+
+def _admitted(question: OwnQuestion) -> Iterator[dict[str, Texts]]:
+    """Draws that seem to meet the conditions, once a survey has found no fault in any."""
     from srmdrill.subjects.authored.survey import Survey  # numpy, which grading does without
 
-    first = {name: it.at([0] * (it.count or 1)) for name, it in question.draw.items()}
-    quantities, keys = Quantities(kit.replace(question, drawn=first)), []
-    for place, task in question.tasks.items():
-        with located(place):
-            keys.append(key_of(task, AskedScale(question, task), quantities))
-    survey = Survey(question.draw, quantities, [it for it in keys if isinstance(it, FormulaKey)])
-    for _ in _posings(question, islice(survey.suspects(), _SUSPECTS)):
-        pass
+    survey = Survey(question)
+    for drawn in islice(survey.suspects(), _SUSPECTS):
+        _posing(question, drawn, Bounded)
     if survey.share * limits.RAREST_DRAW < 1:
         raise InputError(_too_strict(survey.share, survey.impossible))
-    flaw, tried, fair, precise = _too_strict(0, None), [], 0, 0
-    for posing in _posings(question, islice(survey.admitted(), _SAMPLE)):
-        flaw = posing.flaw or flaw
-        tried.append(posing)
-        fair += posing.flaw is None
-        precise += posing.flaw is None and posing.is_precise
-        if precise == _ENOUGH or (fair == 3 * _ENOUGH and precise < _ENOUGH):
-            break
-    if not fair or fair * _SAMPLE < len(tried) * _ENOUGH:
-        raise InputError(flaw)
-    list(posing.problem.working())
-    check_shown(question)
-    _check_scale(tried)
-    return kit.replace(question, cancels=precise < min(fair, _ENOUGH))
+    return survey.admitted()
 
 
 def check_form(question: OwnQuestion) -> None:
     check_names(question)
+    is_short = len(question.title) <= limits.TITLE_LENGTH or not question.markup
+    kit.require(is_short, "title", f"is over {limits.TITLE_LENGTH} characters")
     for name, source in question.draw.items():
         with located(f"`draw.{name}`"):
             source.check()
+    values = sum(source.count or 1 for source in question.draw.values())
+    kit.require(values <= limits.DRAWN_VALUES, "draw", f"has over {limits.DRAWN_VALUES} values")
     kit.require(question.draw or not question.require, "require", "needs a `draw`")
     for place, task in question.tasks.items():
         with located(place):
@@ -84,10 +94,12 @@ def check_form(question: OwnQuestion) -> None:
             kit.require(not is_stated, "figures", "and `between` need a `draw` or a `let`")
             is_formula = question.has_formulas or not task.times_100
             kit.require(is_formula, "times_100", 'is for a formula. Write a key as in "46.85%"')
-    owners = {"": question.mistakes} | {at: it.mistakes for at, it in question.tasks.items()}
+    owners = {"": question.mistakes} | {place: it.mistakes for place, it in question.tasks.items()}
+    count, most = sum(map(len, owners.values())), limits.STATED_MISTAKES
+    kit.require(count <= most, "mistakes", f"takes the question past its limit of {most}")
     for place, slips in owners.items():
         for number, slip in enumerate(slips, 1):
-            with located(f"{place}: " * bool(place) + f"`mistakes` number {number}"):
+            with located(at(place, f"`mistakes` number {number}")):
                 kit.require(bool(slip.answer) != bool(slip.let), "answer", "or `let`: give one")
                 is_placed = slip.let or place or not question.part
                 kit.require(is_placed, "answer", "belongs in the `mistakes` of one part")
@@ -100,19 +112,17 @@ def _check_scale(posings: list[Posing]) -> None:
             raise InputError(doubt)
 
 
-def _posings(question: OwnQuestion, draws: Iterator[dict[str, Texts]]) -> Iterator[Posing]:
-    for drawn in draws:
-        given = kit.replace(question, drawn=drawn)
-        try:
-            if not Quantities(given).unmet():
-                yield Posing(given)
-        except NoValue as error:
-            if not drawn:
-                raise
-            raise InputError(
-                f"{error} That happens when {_described(drawn)}. Narrow `draw`, or rule it out "
-                "with a condition in `require`."
-            ) from error
+def _posing(question: OwnQuestion, drawn: dict[str, Texts], kind: type[Bounded]) -> Posing | None:
+    """None for a draw that does not meet the conditions."""
+    given = kit.replace(question, drawn=drawn)
+    quantities = Quantities(given, kind)
+    try:
+        return None if quantities.unmet() else Posing(given, quantities)
+    except NoValue as error:
+        raise NoValue(
+            f"{error} That happens when {_described(drawn)}. Narrow `draw`, or rule it out "
+            "with a condition in `require`."
+        ) from error
 
 
 def _described(drawn: dict[str, Texts]) -> str:
