@@ -24,6 +24,7 @@ from srmdrill.sets.issued import read_fields, stored
 _ENOUGH = 4  # times that the held values must come up
 _DRAWS = 750  # for each of those times, or a class would take too long to draw
 _GLANCE = 150  # draws for the first time, at a difficulty that was not asked for
+_FAMILIAR = 5  # times that each of a given's values has come, for there to be no others
 _SEARCH = 30_000  # draws, for a form that has them
 _BATCH = 50  # draws for each of the generator's tries
 _OFTEN = 0.01  # of draws, for a value to be suggested
@@ -82,6 +83,8 @@ def reachable(
                 continue
             seen[level].append(given)
             met += [given] * _meets(family, given, held)
+            if len(seen[level]) == _GLANCE and _is_hopeless(held, seen[level]):
+                break
             if len(met) < _ENOUGH:
                 continue
             if may_move or level == difficulty:
@@ -111,9 +114,22 @@ def _meets(family: Family[Any], given: Given | None, held: dict[str, Any]) -> bo
     return problem is not None and is_fair(problem)
 
 
+def _is_hopeless(held: dict[str, Any], drawn: list[Given]) -> bool:
+    """A held value has not come, and its given keeps to a few others, or never repeats one."""
+    return any(
+        _written(held[name]) not in tally
+        and (min(tally.values()) >= _FAMILIAR or len(tally) == len(drawn))
+        for name, tally in _tallies(held, drawn).items()
+    )
+
+
+def _tallies(held: dict[str, Any], drawn: list[Given]) -> dict[str, Counter[str]]:
+    return {name: Counter(_written(getattr(given, name)) for given in drawn) for name in held}
+
+
 def _refusal(kind: str, held: dict[str, Any], drawn: list[Given], cure: str) -> InputError:
     whole = "For numbers of your own, write the whole problem in `given`."
-    tallies = {name: Counter(_written(getattr(given, name)) for given in drawn) for name in held}
+    tallies = _tallies(held, drawn)
     rarest = min(held, key=lambda name: tallies[name][_written(held[name])])
     usual = [text for text, times in tallies[rarest].most_common() if times >= _OFTEN * len(drawn)]
     if (value := _written(held[rarest])) not in usual:

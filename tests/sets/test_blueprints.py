@@ -5,11 +5,13 @@ import json
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
+from unittest.mock import Mock
 from zipfile import ZipFile
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from openpyxl import load_workbook
 
 from srmdrill.classroom.joining import continues
@@ -19,6 +21,7 @@ from srmdrill.errors import InputError
 from srmdrill.problems.grading import grade_problem, total_earned, total_worth
 from srmdrill.sets import storage
 from srmdrill.sets.generator import Slot, issue_all
+from srmdrill.sets.holding import reachable
 from srmdrill.sets.issued import read_given
 from srmdrill.sets.planning import Request, plan
 from srmdrill.subjects import catalogue
@@ -179,6 +182,17 @@ def test_a_whole_class_has_the_held_givens_and_the_same_parts(family, fix, held)
 def test_a_fault_names_the_entry_the_field_and_the_cure(entry, words):
     with pytest.raises(InputError, match=rf"bank.toml: problem 1 \('mine'\): .*{words}"):
         planned(f'[[problem]]\nid = "mine"\n{entry}')
+
+
+@pytest.mark.parametrize(
+    ("name", "fix"), [("f-overall", {"predictors": 40}), ("moving-average", {"series": [1, 2, 3]})]
+)
+def test_the_search_for_a_hopeless_value_ends_early(name, fix):
+    family = catalogue.family(name)
+    draw = Mock(wraps=family.draw)
+    with pytest.raises(InputError, match="seldom or never"):
+        reachable(replace(family, draw=draw), fix, "exam", may_move=True)
+    assert draw.call_count < 600
 
 
 def test_a_count_is_held_to_the_limit_of_problems():
