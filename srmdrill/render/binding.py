@@ -14,7 +14,9 @@ from itertools import pairwise
 _CATALOG, _PAGES, _TAGS, _DOCUMENT, _BOOKMARKS = range(1, 6)
 # A table header's ID, a reference or a page's key to its tags, and what delimits a string.
 _TOKEN = re.compile(
-    rb"(?<![a-zT])\(U(\d+x\d+y\d+)\)|(\d+) 0 R|(/StructParents? )(\d+)|\\.|[()]", re.DOTALL
+    rb"(?=[\d()/\\])"  # most bytes start none of them, and this passes over those sooner
+    rb"(?:(?<![a-zT])\(U(\d+x\d+y\d+)\)|(\d++) 0 R|(/StructParents? )(\d+)|\\.|[()])",
+    re.DOTALL,
 )
 
 

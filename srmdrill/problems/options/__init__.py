@@ -4,7 +4,7 @@ Options are drawn once and stored as they are printed. An option stands for each
 print as it does, so a set keeps its letters when a key or a slip is put right.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -114,17 +114,21 @@ def as_choice(asked: Part, style: Style, options: Sequence[str], count: int = OP
     right = [letter for letter in map(letter_of, (asked.answer, *asked.also)) if letter is not None]
     if not right or len(texts) != count:
         raise InputError("the options are not five that include the answer")
-    mistakes: dict[int, Mistake] = {}
-    for mistake in asked.mistakes:
-        if (letter := letter_of(mistake.answer)) is not None and letter not in mistakes:
-            feedback = Paragraph((*lead, *mistake.feedback.content))
-            mistakes[letter] = Mistake(mistake.code, Choice(letter, count), feedback)
+
+    def lettered() -> Iterable[Mistake]:
+        found: dict[int, Mistake] = {}
+        for mistake in asked.mistakes:
+            if (letter := letter_of(mistake.answer)) is not None and letter not in found:
+                feedback = Paragraph((*lead, *mistake.feedback.content))
+                found[letter] = Mistake(mistake.code, Choice(letter, count), feedback)
+        return found.values()
+
     return part(
         asked.id,
         asked.prompt,
         Choice(right[0], count),
         also=(Choice(letter, count) for letter in right),
         options=texts,
-        mistakes=mistakes.values(),
+        mistakes=lettered,
         terms=asked.terms,
     )
