@@ -80,12 +80,12 @@ class TieSearch:
 
     def _add_within_reach(self, groups: _Groups, forest: Forest, square: float) -> None:
         """Centroids move, so join groups until no merges at this height can bring two together."""
-        joins = 0
+        joins, live = 0, set(forest.live)
         while joins < groups.joins:
             joins = groups.joins
             for a in list(groups.of):
                 self.budget.spend(len(forest) // 3)
-                for b in forest.live:
+                for b in live - groups.of[a]:
                     if b in (own := groups.of[a]):
                         continue
                     other = groups.of.get(b, {b})

@@ -26,8 +26,9 @@ _BAND = 48
 class KeyArray:
     """What `forest.KeyLists` does, a row at a time."""
 
-    def __init__(self, start: Sequence[Sequence[Any]], merged: Callable[..., Array]) -> None:
-        kind = float if isinstance(start[-1][0], float) else object
+    def __init__(
+        self, start: Sequence[Sequence[Any]], merged: Callable[..., Array], kind: type
+    ) -> None:
         self.table: Array = np.zeros((2 * len(start), 2 * len(start)), kind)
         for i, row in enumerate(start):
             self.table[i, :i] = self.table[:i, i] = np.array(row[:i], kind)
@@ -47,6 +48,11 @@ class KeyArray:
         return at[_order(keys)].data
 
 
+def rows_of(table: Array) -> list[Sequence[Any]]:
+    """Rows that read as Python's numbers, without making a million of them first."""
+    return list(table.tolist()) if table.dtype == object else [row.data for row in table]
+
+
 def estimates(ruler: Ruler) -> Array:
     if isinstance(ruler, Correlation):
         return _correlation_distances(ruler)
@@ -57,7 +63,7 @@ def estimates(ruler: Ruler) -> Array:
     return np.asarray(np.sqrt(_sum_of_powers(ruler.rows, steps, 2)))
 
 
-def keys(ruler: Ruler, estimates: Callable[[], list[list[float]]]) -> Array:
+def keys(ruler: Ruler, estimates: Callable[[], Sequence[Sequence[float]]]) -> Array:
     """Integers in the exact order of the distances."""
     if isinstance(ruler, Manhattan) and ruler.unit:
         rows, columns = np.tril_indices(len(ruler.rows))
@@ -85,19 +91,22 @@ def long_squares(lattice: Lattice) -> Array:
     weighted = points * np.array(lattice.weights, object)
     lengths = (points * weighted).sum(axis=1)
     width = (2 * lengths.max()).bit_length() // 16 + 1
-    ends = _digits(lengths, width)
     left, right = _digits(points, width // 2 + 1), _digits(weighted, width)
-    rows, columns = np.tril_indices(len(points))
-    digits, carry = np.empty((len(rows), width), ">u2"), np.zeros(len(rows), int)
-    for place, end in enumerate(ends):
-        both = [(x, y) for x, y in zip(left, right[place::-1], strict=False) if y.any()]
-        ones = np.ones(len(end))
-        xs, ys = zip((end, ones), (ones, end), *((x, -2 * y) for x, y in both), strict=True)
-        carry += (np.column_stack(xs) @ np.column_stack(ys).T)[rows, columns].astype(int)
-        digits[:, -1 - place] = carry
-        carry >>= 16
-    squares = map(int.from_bytes, digits.view(f"V{2 * width}").ravel().tolist())
-    return _symmetric(len(points), rows, columns, np.fromiter(squares, object))
+    factors, ones = [], np.ones(len(points))  # whose product gives each place, before carrying
+    for place, end in enumerate(_digits(lengths, width)):
+        both = [(x, -2 * y) for x, y in zip(left, right[place::-1], strict=False) if y.any()]
+        factors.append([*map(np.column_stack, zip((end, ones), (ones, end), *both, strict=True))])
+    table = np.empty((len(points), len(points)), object)
+    for band in _bands(len(points)):
+        carry = np.zeros(table[band].shape, int)
+        digits = np.empty((*carry.shape, width), ">u2")
+        for place, (xs, ys) in enumerate(factors):
+            carry += (xs[band[0]] @ ys[band[1]].T).astype(int)
+            digits[..., -1 - place] = carry
+            carry >>= 16
+        squares = map(int.from_bytes, digits.view(f"V{2 * width}").ravel().tolist())
+        table[band] = table.T[band] = np.fromiter(squares, object).reshape(carry.shape)
+    return table
 
 
 def _digits(values: Array, count: int) -> list[Array]:
@@ -156,7 +165,7 @@ def _correlation_distances(ruler: Correlation) -> Array:
     return table
 
 
-def ranked(ruler: Ruler, table: list[list[Any]], bits: int) -> Array:
+def ranked(ruler: Ruler, table: Sequence[Sequence[Any]], bits: int) -> Array:
     """By a table good to `bits` bits, then by dearer measures where pairs still share a rank."""
     rows, columns = np.tril_indices(len(table))
     twins = np.array(ruler.twins)

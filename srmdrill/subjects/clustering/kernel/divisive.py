@@ -83,7 +83,7 @@ def diana(space: Space) -> Tree:
         left, right = split.grouping
         tied = split.tied or len(widest) > 1
         merges.append(Merge.at(left, right, widest[0].diameter, tied, space.exact))
-        parts = _replace(parts, widest[0], halves)
+        parts = _replace(parts, widest[0], [half for half in halves if len(half.members) > 1])
     return Tree(space.size, tuple(reversed(merges)), monotone=True)
 
 

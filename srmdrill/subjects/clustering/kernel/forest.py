@@ -72,7 +72,7 @@ class Forest:
         else:
             from srmdrill.subjects.clustering.kernel import bulk
 
-            self.keys = bulk.KeyArray(update.start(), update.merged)
+            self.keys = bulk.KeyArray(update.start(), update.merged, update.key_type())
         self.key = self.keys.key
         self.neighbors = {i: self.keys.earlier(i) for i in self.live}
         self.queue: list[Pair] = []
@@ -150,7 +150,7 @@ class Forest:
             return self.queue
         known = self._first(self.settled)
         least = min(self.key(p.newer, p.older) for p in (known, self._first(self.queue)) if p)
-        near = list(self._take_below(least * (1 + self.update.slack)))  # none at 0, which is exact
+        near = list(self._take_below(self.update.surely_above(least)))  # none at 0, which is exact
         if not known and len(near) < 2:
             for pair in near:
                 heappush(self.queue, replace(pair, place=-1))

@@ -102,7 +102,7 @@ class Euclidean(_Coordinates):
     def total(self, a: Cluster, b: Cluster, pairs: Pairs, most_roots: float) -> Surd | None:
         if len(a) * len(b) <= _FEW_ROOTS:
             return total([self.distance(i, j) for i in a for j in b])
-        terms = ((self.key(i, j), count) for i, j, count in pairs)
+        terms = ((count * key, key) for i, j, count in pairs for key in [self.key(i, j)])
         whole = _sum_of_roots(terms, most_roots)
         return None if whole is None else whole / sqrt(self.lattice.denominator)
 
@@ -155,7 +155,7 @@ class Correlation(Ruler):
 
     def total(self, a: Cluster, b: Cluster, pairs: Pairs, most_roots: float) -> Surd | None:
         terms = (
-            (norms, Fraction(count * product, norms))
+            (count * product, norms)
             for i, j, count in pairs
             for product, norms in [self.signature(i, j)]
         )
@@ -213,18 +213,18 @@ def _spread(values: Iterable[int]) -> int:
     return dot(ordered, range(1 - len(ordered), len(ordered), 2))
 
 
-def _sum_of_roots(terms: Iterable[tuple[int, int | Fraction]], most_roots: float) -> Surd | None:
-    """Σ coefficient × √radicand. Collinear points give a long sum of like roots: no factoring."""
-    bases: dict[int, int | Fraction] = {}  # for each base, its coefficient of 1/√base
-    for radicand, coefficient in terms:
-        if not radicand or not coefficient:
+def _sum_of_roots(terms: Iterable[tuple[int, int]], most_roots: float) -> Surd | None:
+    """Σ top/√radicand. Collinear points give a long sum of like roots: no factoring."""
+    tops: dict[int, int | Fraction] = {}  # by radicand
+    for top, radicand in terms:
+        if not top:
             continue
-        for base in bases if len(bases) <= _FEW_ROOTS else ():
+        for base in tops if radicand not in tops and len(tops) <= _FEW_ROOTS else ():
             if (root := math.isqrt(radicand * base)) ** 2 == radicand * base:
-                bases[base] += coefficient * root
+                tops[base] += Fraction(top * base, root)
                 break
         else:
-            bases[radicand] = bases.get(radicand, 0) + coefficient * radicand
-            if len(bases) > most_roots + 1:  # one base may be a square
+            tops[radicand] = tops.get(radicand, 0) + top
+            if len(tops) > most_roots + 1:  # one radicand may be a square
                 return None
-    return total([sqrt(base) * Fraction(whole, base) for base, whole in bases.items()])
+    return total([sqrt(base) * Fraction(top, base) for base, top in tops.items()])

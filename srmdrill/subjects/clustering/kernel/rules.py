@@ -28,7 +28,8 @@ def linkage_distance(space: Space, linkage: Linkage, a: Cluster, b: Cluster) -> 
     if linkage == "average":
         return total([space.total_distance(a, b)], len(a) * len(b))
     if linkage in ("single", "complete"):
-        return space.distance(*extreme_pair(space, min if linkage == "single" else max, a, b))
+        few, many = (a, b) if len(a) <= len(b) else (b, a)  # the quicker way round
+        return space.distance(*extreme_pair(space, min if linkage == "single" else max, few, many))
     squared = _lattice(space, linkage).squared_centroid_distance(a, b)
     if linkage == "centroid":
         return sqrt(squared)
@@ -46,7 +47,7 @@ class Update(ABC):
     """Keys that stand for the distances between clusters, and how a merge changes them."""
 
     # Keys within this fraction of each other may be out of order. It is 0 where they are exact.
-    slack: float | Fraction = 0.0
+    slack = 0.0
 
     def __init__(self, space: Space, rule: Any) -> None:
         self.space = space
@@ -65,6 +66,14 @@ class Update(ABC):
 
         For many clusters at once, x, y and `size` are arrays.
         """
+
+    def key_type(self) -> type:
+        """What an array of the keys holds."""
+        return float if self.slack else object
+
+    def surely_above(self, key: Key) -> Key:
+        """From here up, keys stand for greater distances than this one does."""
+        return key * (1 + self.slack)
 
     def height(self, a: Cluster, b: Cluster, key: Key) -> Surd:
         return linkage_distance(self.space, self.rule, a, b)
@@ -85,13 +94,15 @@ class Update(ABC):
 
 class _Extreme(Update):
     def start(self) -> Matrix:
-        keys = self.space.keys
-        is_short = all(isinstance(key, int) and key < 2**53 for key in map(max, keys))
-        return [list(map(float, row[:i])) for i, row in enumerate(keys)] if is_short else keys
+        return self.space.keys
 
     def merged(self, x: Key, y: Key, gap: Key, m: int, n: int, size: Any) -> Key:
         keeps_x = x < y if self.rule == "single" else x > y
         return (y, x)[keeps_x] if isinstance(keeps_x, bool) else keeps_x.choose(y, x)
+
+    def key_type(self) -> type:
+        is_short = all(isinstance(key, int) and key < 2**63 for key in map(max, self.space.keys))
+        return int if is_short else object
 
 
 class _WholeAverage(Update):
@@ -110,14 +121,17 @@ class _ShortAverage(Update):
     """Means of integers so small that the nearest floats keep their order and their sums."""
 
     def start(self) -> Matrix:
-        return [list(map(float, row[:i])) for i, row in enumerate(self.space.keys)]
+        return self.space.keys
 
     def merged(self, x: Key, y: Key, gap: Key, m: int, n: int, size: Any) -> Key:
         return ((m * x + n * y) * size + 0.5) // 1 / ((m + n) * size)
 
+    def key_type(self) -> type:
+        return float
+
 
 class _Average(Update):
-    slack: float | Fraction = 1e-11
+    slack = 1e-11
 
     def start(self) -> Matrix:
         return self.space.estimates
@@ -141,7 +155,6 @@ class _FineAverage(_Average):
 
     def __init__(self, space: Space, rule: Any) -> None:
         super().__init__(space, rule)
-        self.slack = Fraction(1, 2 ** (space.fine_bits - 16))  # each merge rounds down by 1
         far = max(range(space.size), key=space.whole_distances[0].__getitem__)
         self._unit = Fraction(space.estimates[0][far]) / space.whole_distances[0][far]
 
@@ -150,6 +163,13 @@ class _FineAverage(_Average):
 
     def merged(self, x: Key, y: Key, gap: Key, m: int, n: int, size: Any) -> Key:
         return (m * x + n * y) // (m + n)
+
+    def surely_above(self, key: Key) -> Key:
+        rounding = self.space.size + 1  # each merge rounds down by 1
+        return key and key + (key >> self.space.fine_bits - 16) + rounding
+
+    def key_type(self) -> type:
+        return object
 
     def record(self, a: Cluster, b: Cluster, key: Key, tied: bool) -> Merge:
         return super().record(a, b, float(key * self._unit), tied)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, islice, product, zip_longest
@@ -29,7 +29,7 @@ from srmdrill.subjects.clustering.kernel.surds import Surd
 
 Metric: TypeAlias = Literal["euclidean", "manhattan", "correlation"]
 Distance: TypeAlias = Surd  # exact: it can be compared, printed and given to sympy
-Matrix: TypeAlias = list[list[Any]]
+Matrix: TypeAlias = Sequence[Sequence[Any]]
 
 # From this many rows, numpy repays its import.
 _BULK_ROWS = 200
@@ -101,16 +101,16 @@ class Space:
     def keys(self) -> Matrix:
         """Ordered exactly as the distances are, and proportional to them if there is a unit."""
         if isinstance(self.ruler, GivenDistances):
-            return list(map(list, self.ruler.rows))
+            return self.ruler.rows
         if self.size < _BULK_ROWS:
             return self._tabulate(self.ruler.key)
         from srmdrill.subjects.clustering.kernel import bulk
 
         if not self._has_quick_integers:
-            return list(bulk.keys(self.ruler, lambda: self.estimates).tolist())
+            return bulk.rows_of(bulk.keys(self.ruler, lambda: self.estimates))
         if isinstance(self.ruler, Euclidean):
-            return list(bulk.long_squares(self.ruler.lattice).tolist())
-        return list(bulk.ranked(self.ruler, self.whole_distances, self.fine_bits - 2).tolist())
+            return bulk.rows_of(bulk.long_squares(self.ruler.lattice))
+        return bulk.rows_of(bulk.ranked(self.ruler, self.whole_distances, self.fine_bits - 2))
 
     @cached_property
     def estimates(self) -> Matrix:
@@ -119,11 +119,12 @@ class Space:
             return self._tabulate(self.ruler.estimate)
         from srmdrill.subjects.clustering.kernel import bulk
 
-        return list(bulk.estimates(self.ruler).tolist())
+        return bulk.rows_of(bulk.estimates(self.ruler))
 
-    @property
+    @cached_property
     def _least(self) -> float:
-        return float(min(filter(None, chain.from_iterable(self.estimates)), default=1.0))
+        distances = chain.from_iterable(_triangle(self.estimates))
+        return float(min(filter(None, distances), default=1.0))
 
     @cached_property
     def fine_bits(self) -> int:
@@ -143,24 +144,30 @@ class Space:
 
     @cached_property
     def whole_distances(self) -> Matrix:
-        """Integers in proportion to the distances: exact if there is a unit, else estimated."""
+        """Integers in proportion to the distances: exact if there is a unit, else estimated.
+
+        With `fine_bits`, each is good to that many bits or is within 1.
+        """
         if self.ruler.unit:
             return self.keys
         if not self.fine_bits:
             scale = 2.0**53 / self._least
-            return [[int(x * scale) for x in row] for row in self.estimates]
+            return _mirrored([[int(x * scale) for x in row] for row in _triangle(self.estimates)])
         from srmdrill.subjects.clustering.kernel import bulk
 
         if isinstance(self.ruler, Manhattan):
-            return list(bulk.fine_sums(self.ruler, self.fine_bits).tolist())
-        shift = 2 * self.fine_bits
-        if not self._has_quick_integers and isinstance(ruler := self.ruler, Euclidean):
-            return self._tabulate(lambda i, j: math.isqrt(ruler.key(i, j) << shift))
-        rows = (row[: i + 1] for i, row in enumerate(self.keys))
-        return _mirrored([[math.isqrt(key << shift) for key in row] for row in rows])
+            return bulk.rows_of(bulk.fine_sums(self.ruler, self.fine_bits))
+        squares = self.keys if self._has_quick_integers else self._tabulate(self.ruler.key)
+        shift = 2 * self.fine_bits - max(squares[0]).bit_length()
+        up, down = max(shift, 0), max(-shift, 0)
+        return _mirrored([[math.isqrt(x << up >> down) for x in row] for row in _triangle(squares)])
 
     def _tabulate(self, measure: Callable[[int, int], object]) -> Matrix:
         return _mirrored([[measure(i, j) for j in range(i + 1)] for i in range(self.size)])
+
+
+def _triangle(table: Matrix) -> Iterator[Sequence[Any]]:
+    return (row[: i + 1] for i, row in enumerate(table))
 
 
 def _mirrored(triangle: Matrix) -> Matrix:

@@ -106,35 +106,40 @@ class Splintering(Struct, frozen=True):
             both = moved + others
             gains = [x * moved - y * both for x, y in zip(gains, self.to_splinter, strict=True)]
         best = max(gains)
-        precision = 2 ** (space.fine_bits - 8) if space.fine_bits else _PRECISION
-        error = 0 if space.ruler.unit else max(self.to_all) * (moved + others) // precision
+        error = 0
+        if not space.ruler.unit and (largest := max(self.to_all)):
+            precision = 2 ** (space.fine_bits - 8) if space.fine_bits else _PRECISION
+            error = (largest // precision + len(self.part.members)) * (moved + others)
         if self.splinter and best <= -error:
             return []
         near = list(compress(self.rest, map((best - error).__le__, gains)))
         distinct = {space.ruler.twins[i]: i for i in near} if error else {}
-        if len(distinct) <= 1 and (best > error or not self.splinter):
+        one_moves = best > error or not self.splinter
+        if len(distinct) <= 1 and one_moves:
             return near
-        return self._exact_best(near, distinct.values(), budget)
-
-    def _exact_best(
-        self, near: list[int], distinct: Iterable[int], budget: Budget | None
-    ) -> list[int]:
-        space, sides = self.part.space, (_picker(self.rest), _picker(self.splinter))
-        # In symmetric data many have the same distances to each side, and so the same gain.
-        alike: dict[Hashable, list[int]] = {}
-        for i in distinct:
-            pattern = tuple(tuple(sorted(side(space.keys[i]))) for side in sides)
-            alike.setdefault(pattern, []).append(i)
+        alike = self._alike(distinct.values())
         if budget:
-            work = sum(_EXACT_WORK + len(group) for group in alike.values())
-            budget.spend(work * len(self.part.members))
+            budget.spend(sum(_EXACT_WORK + len(group) for group in alike) * len(self.part.members))
+        return near if len(alike) == 1 and one_moves else self._exact_best(near, alike)
+
+    def _alike(self, rows: Iterable[int]) -> list[list[int]]:
+        """In symmetric data many have the same distances to each side, and so the same gain."""
+        keys, sides = self.part.space.keys, (_picker(self.rest), _picker(self.splinter))
+        groups: dict[Hashable, list[int]] = {}
+        for i in rows:
+            pattern = tuple(tuple(sorted(side(keys[i]))) for side in sides)
+            groups.setdefault(pattern, []).append(i)
+        return list(groups.values())
+
+    def _exact_best(self, near: list[int], alike: list[list[int]]) -> list[int]:
+        space = self.part.space
         gains = [
             average_distance(space, i, self.rest) - average_distance(space, i, self.splinter)
-            for i, *_ in alike.values()
+            for i, *_ in alike
         ]
         greatest = max(gains)
         if self.splinter and greatest <= 0:
             return []
-        groups = compress(alike.values(), [gain == greatest for gain in gains])
+        groups = compress(alike, [gain == greatest for gain in gains])
         best = {space.ruler.twins[i] for group in groups for i in group}
         return [i for i in near if space.ruler.twins[i] in best]

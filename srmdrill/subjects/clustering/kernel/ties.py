@@ -75,7 +75,8 @@ def _checkpoint(space: Space, linkage: Linkage, tree: Tree, kept: int, height: R
     """
     spans = []
     for merge in tree.merges:
-        between = [space.estimates[i][j] for i in merge.left for j in merge.right]
+        rows = map(space.estimates.__getitem__, merge.left)
+        between = [row[j] for row in rows for j in merge.right]
         spans.append((min(between), max(between)))
     gaps = [*accumulate((near for near, _ in reversed(spans)), min, initial=math.inf)][::-1]
     sizes = dict.fromkeys(range(space.size), 1)

@@ -124,9 +124,10 @@ def test_a_disconnected_graph_is_refused():
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
 @pytest.mark.parametrize("seed", [0, 1, 3, 4, 5])
-def test_groups_too_far_apart_for_floats_give_the_exact_trees(metric, seed):
+@pytest.mark.parametrize("step", [1, 10**9, Fraction(1, 10**40)])
+def test_groups_too_far_apart_for_floats_give_the_exact_trees(metric, seed, step):
     near = grid_points(seed, 7, 2, 3)
-    points = [(x + row % 3 * 10**20, y) for row, (x, y) in enumerate(near)]
+    points = [(x * step + row % 3 * 10**20, y * step) for row, (x, y) in enumerate(near)]
     space = Space.of_points(points, metric, standardize=metric == "manhattan")
     assert space.fine_bits
     tree = diana(space)

@@ -83,7 +83,8 @@ def test_tables_agree_with_exact_distances(monkeypatch, shape, metric, standardi
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_long_squares_are_exact(seed):
+def test_long_squares_are_exact(monkeypatch, seed):
+    monkeypatch.setattr(bulk, "_BAND", 3)
     draw = random.Random(seed)
     bits, columns = draw.choice([1, 15, 16, 17, 64, 300]), draw.randint(1, 6)
     extremes = [0, 2**bits - 1, -(2**bits), draw.getrandbits(bits)]
