@@ -116,13 +116,14 @@ class Issued(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkno
 
     def _compared(self, problem: Problem, is_revised: bool) -> "Posed":
         parts = list(stored_keys.asked_parts(problem, self.style).values())
-        same = list(map(stored_keys.has_same_values, self.parts, parts))
         try:
             today = self.keyed(problem)
+            if today.issued.parts == self.parts:
+                return Posed(self, today.problem)
             offered, keys = today.problem, today.issued.parts
             shown = [key.shown for key in keys]
         except InputError:
-            if all(same) and not is_revised:
+            if all(map(stored_keys.has_same_values, self.parts, parts)) and not is_revised:
                 raise
             offered, keys = self._pointed(stored_keys.voided(problem, self.style, self.options)), ()
             shown = [f"{parts[0].answer.text} (in no option, so every option earns the mark)"]
@@ -131,7 +132,8 @@ class Issued(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkno
         cause: Cause = "author" if is_corrected else "release" if is_revised else "edit"
         for place, new in enumerate(shown):
             old = self.parts[place] if self.parts else None
-            if not (old and keys and same[place] and old.letter == keys[place].letter):
+            is_same = old and stored_keys.has_same_values(old, parts[place])
+            if not (old and keys and is_same and old.letter == keys[place].letter):
                 corrections.append(Correction(place, old.shown if old else None, new, cause))
         before = None
         if corrections and self.parts:
