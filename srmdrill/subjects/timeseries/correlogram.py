@@ -61,7 +61,7 @@ class Correlogram(kit.claims.Exhibit, frozen=True, kw_only=True, dict=True):
     def bound(self) -> float:
         return float(2 / self.size**0.5)
 
-    @cached_property
+    @property
     def mean(self) -> float:
         """As it is printed, as are the autocorrelations."""
         return round(sum(self.values) / self.size, 2)

@@ -17,6 +17,7 @@ from srmdrill.sets.generator import Slot, issue_all
 from srmdrill.sets.issued import read_given
 from srmdrill.subjects.catalogue import family
 from tests.commands import key_of, srmdrill
+from tests.subjects.solved import floats
 
 links, families = sm.families.links, sm.families
 LINKS = {
@@ -35,10 +36,6 @@ DISTRIBUTIONS = {
     "inverse Gaussian": families.InverseGaussian(),
 }
 SUPPORT = np.arange(200)
-
-
-def floats(values):
-    return np.array(values, dtype=float)
 
 
 def predictor(given, first=None):

@@ -14,6 +14,7 @@ from srmdrill.sets.generator import Slot, issue_all
 from srmdrill.sets.issued import read_given
 from srmdrill.subjects.catalogue import family
 from srmdrill.subjects.pca.biplots import draw_biplots
+from tests.subjects.solved import floats
 
 levels = pytest.mark.parametrize("difficulty", ["easy", "exam", "hard"])
 
@@ -29,10 +30,6 @@ def drawn(name, difficulty):
 
 def pose(name, **fields):
     return family(name).pose(read_given(name, fields))
-
-
-def floats(values):
-    return np.array(values, dtype=float)
 
 
 def sample_with(covariance):
@@ -188,3 +185,8 @@ def test_a_covariance_matrix_alone_makes_a_problem(covariance, share):
 def test_bad_givens_are_refused(name, fields, field):
     with pytest.raises(InputError, match=field):
         pose(name, **fields)
+
+
+def test_a_wrong_sign_is_named_in_each_missing_loading():
+    for part in pose("pca-loadings", form="both", loadings=[[0.6, 0.8], [0.8, -0.6]]).parts:
+        assert {float(m.answer): m.code for m in part.mistakes}[-float(part.answer)] == "wrong-sign"

@@ -10,10 +10,7 @@ from srmdrill.sets.generator import Slot, issue_all
 from srmdrill.sets.issued import pose_given, read_given
 from srmdrill.subjects.catalogue import family
 from tests.commands import srmdrill
-
-
-def floats(values):
-    return np.array(values, dtype=float)
+from tests.subjects.solved import floats
 
 
 def basis(n, k):

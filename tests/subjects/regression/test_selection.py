@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.linear_model import Lasso, Ridge
-from sklearn.metrics import mean_squared_error
+from sklearn.metrics import mean_absolute_error, mean_squared_error
 from sklearn.neighbors import KNeighborsRegressor
 from statsmodels.api import OLS, add_constant
 
@@ -14,6 +14,7 @@ from srmdrill.errors import InputError
 from srmdrill.sets.generator import Slot, issue_all
 from srmdrill.sets.issued import read_given
 from srmdrill.subjects.catalogue import family
+from tests.subjects.solved import floats
 
 levels = pytest.mark.parametrize("difficulty", ["easy", "exam", "hard"])
 
@@ -27,10 +28,6 @@ def drawn(name, difficulty):
 
 def pose(name, **fields):
     return family(name).pose(read_given(name, fields))
-
-
-def floats(values):
-    return np.array(values, dtype=float)
 
 
 def orthonormal(n, count):
@@ -190,3 +187,11 @@ def test_neighbors(difficulty):
 def test_bad_givens_are_refused(name, fields, field):
     with pytest.raises(InputError, match=f"`{field}`"):
         pose(name, **fields)
+
+
+def test_a_slip_in_scoring_is_made_for_the_neighbors_and_the_line_alike():
+    x, y, at, actual = [[1], [3], [6], [10]], [4, 9, 11, 20], [[2], [9]], [10, 11]
+    fields = {"x": [[1, 3, 6, 10]], "y": y, "k": 2, "at": at, "actual": actual, "line": [3, 2]}
+    knn = mean_absolute_error(actual, KNeighborsRegressor(2).fit(x, y).predict(at))
+    slips = {m.code: float(m.answer) for m in pose("knn-regression", **fields).exam_part.mistakes}
+    assert slips["not-squared"] == pytest.approx(knn - mean_absolute_error(actual, [7, 21]))

@@ -19,12 +19,9 @@ from srmdrill.sets.generator import Slot, issue_all
 from srmdrill.sets.issued import pose_given, read_given
 from srmdrill.subjects.catalogue import family
 from srmdrill.subjects.timeseries import series_kinds, unit_root
+from tests.subjects.solved import floats
 
 pytestmark = pytest.mark.filterwarnings("ignore")
-
-
-def floats(values):
-    return np.array(values, dtype=float)
 
 
 def random_walk(given):
@@ -307,3 +304,14 @@ def test_no_month_leaves_a_sine_in_a_key_or_a_slip(time):
     assert value(part.answer) == pytest.approx(oracle["forecast"])
     for answer in (part.answer, *(each.answer for each in part.mistakes)):
         assert value(part.answer.read(answer.text).answer) == pytest.approx(value(answer))
+
+
+@pytest.mark.parametrize(
+    ("measure", "code", "loss"), [("MSE", "not-squared", np.abs), ("MAE", "signs", np.positive)]
+)
+def test_a_slip_in_scoring_is_made_for_both_models_alike(measure, code, loss):
+    series, name = [10, 14, 15, 19, 30, 23, 36], "forecast-errors"
+    given = read_given(name, {"series": series, "measure": measure, "line": [6, 4]})
+    walk, trend = np.diff(series)[3:] - 3, series[4:] - (6 + 4 * np.arange(5, 8))
+    slips = {m.code: float(m.answer) for m in family(name).pose(given).exam_part.mistakes}
+    assert slips[code] == pytest.approx(min(loss(walk).mean(), loss(trend).mean()))

@@ -96,9 +96,10 @@ def _fill(given: Loadings) -> kit.Problem:
         slips["no-root"] = {found: found * abs(found)}
         rest = (1 - square) * (1 if known.close > 0 else -1)
         slips["not-subtracted"] = [{square: 1 - square}, {found: rest}]
-        slips["wrong-sign"] = {found: -found}
+        flipped = [kit.mistake(MISTAKES, "wrong-sign", kit.number(-found))]
         side = kit.between(0, 1) if known.close > 0 else kit.between(-1, 0)
-        parts.append(kit.ask("first", kit.prose(text, j=i, m=1), found, possible=side))
+        prompt = kit.prose(text, j=i, m=1)
+        parts.append(kit.ask("first", prompt, found, possible=side, mistakes=flipped))
         steps.append(kit.calculation("Use the length", "The squared loadings add up to 1.", found))
         first.insert(i - 1, found)
     if given.form != "first":

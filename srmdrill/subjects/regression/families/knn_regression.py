@@ -42,54 +42,17 @@ class Neighbors(kit.Given, frozen=True, kw_only=True):
         kit.require(is_line, "line", "needs one predictor, and `actual`")
 
     def distances(self, point: kit.Data, scaled: bool = True) -> list[float]:
-        gaps = [[v - at for v in row] for row, at in zip(self.x, point, strict=True)]
-        if len(gaps) == 1 and not self.deviations:
-            return [abs(float(gap)) for gap in gaps[0]]
-        if scaled and self.deviations:
-            gaps = [[gap / s for gap in row] for row, s in zip(gaps, self.deviations, strict=True)]
-        return [math.sqrt(sum(gap**2 for gap in each)) for each in zip(*gaps, strict=True)]
+        """Rounded, so that points which tie stay tied."""
+        units = self.deviations if scaled and self.deviations else [1] * len(point)
+        axes = zip(self.x, point, map(float, units), strict=True)
+        gaps = ([float(each - at) / unit for each in row] for row, at, unit in axes)
+        return [round(each, 10) for each in map(math.hypot, *gaps)]
 
     @property
     def margin(self) -> float:
         """The least lead of a last neighbor over the next point."""
         ranked = [sorted(self.distances(point)) for point in self.at]
         return min(each[self.k] - each[self.k - 1] for each in ranked)
-
-    def facts(self) -> list[kit.Block]:
-        count = len(self.x)
-        names = ["x"] if count == 1 else [f"x_{{{j + 1}}}" for j in range(count)]
-        rows = [kit.column(name, row) for name, row in zip(names, self.x, strict=True)]
-        text = "{{ setting }} K-nearest neighbors (KNN) regression is used, with $K = {{ k }}$."
-        opening = kit.prose(text, setting=self.setting, k=self.k)
-        table = kit.across(*rows, kit.column("y", self.y), numbered="Observation")
-        blocks: list[kit.Block] = [opening, table]
-        if self.deviations:
-            text = "Distance is Euclidean, after scaling by the standard deviations, {{ s }}."
-            blocks.append(kit.prose(text, s=self.deviations))
-        elif count > 1:
-            blocks.append(kit.prose("Distance is Euclidean, with no scaling."))
-        if self.actual:
-            tests = zip(self.at, self.actual, strict=True)
-            points = [kit.maths("{{ it|point }}", it=(*x, y)) for x, y in tests]
-            blocks.append(kit.prose("The test observations $(x, y)$ are {{ it }}.", it=points))
-        return blocks
-
-    def distance_table(self) -> kit.Table:
-        rows = [
-            [kit.maths(r"\text{Distance from } {{ it|point }}", it=point)]
-            + [kit.say(Fraction(each), 2) for each in self.distances(point)]
-            for point in self.at
-        ]
-        return kit.table(["Observation", *kit.numbering(len(self.y))], rows)
-
-    def plot(self) -> kit.Block:
-        """For one predictor. The fit jumps where one point leaves the K nearest for another."""
-        x, y = zip(*sorted(zip(self.x[0], self.y, strict=True)), strict=True)
-        jumps = [(left + right) / 2 for left, right in zip(x, x[self.k :], strict=False)]
-        levels = [sum(y[i : i + self.k]) / self.k for i in range(len(jumps) + 1)]
-        fit = kit.plots.line([x[0], *jumps, x[-1]], [*levels, levels[-1]], steps=True)
-        alt = "The data, and a fit that moves in steps."
-        return kit.plots.plot(kit.plots.dots(x, y), fit, x="x", y="y", alt=alt)
 
 
 def nearest(distances: Sequence[float], k: int) -> list[int]:
@@ -169,30 +132,76 @@ def pose(given: Neighbors) -> kit.Problem:
         within = kit.among(Fraction(each, k) for each in sums)
     prompt = kit.prose("Calculate the prediction at $x = {{ it|point }}$.", it=given.at[0])
     parts = [kit.ask("prediction", prompt, fitted[0], possible=within)]
-    how = "Use the predictors alone." + " Scale each gap first." * bool(given.deviations)
-    plots = [given.plot()] if len(given.x) == 1 else []
-    steps: list[kit.Step | kit.Calculation] = [
-        kit.step("Measure the distances", how, given.distance_table()),
-        kit.calculation("Average", "Take the responses of the nearest K.", *fitted, *plots),
-    ]
+    scoring = []
     if given.actual:
         actual, n = kit.column("y_i^*", given.actual), kit.let("n", len(given.actual))
         errors = [each - guess for each, guess in zip(actual, fitted, strict=True)]
         squares = kit.total([each**2 for each in errors])
-        error = kit.let("MSE", squares / n)
-        slips |= {"sum-for-mean": {n: 1}, "not-squared": {squares: kit.total(map(abs, errors))}}
+        error, unsquared = kit.let("MSE", squares / n), {squares: kit.total(map(abs, errors))}
         parts.append(kit.ask("error", "Calculate the test MSE.", error))
-        steps.append(kit.calculation("Score it", "Average the squared test errors.", error))
-    if given.line:
-        a, b = kit.let("a", given.line[0]), kit.let("b", given.line[1])
-        misses = actual - (a + b * kit.column("x_i^*", [at for (at,) in given.at]))
-        rival = kit.let(r"MSE_{\text{line}}", kit.total(misses**2) / n)
-        gap = kit.let("D", error - rival)
-        text = r"Calculate the test MSE of KNN minus that of the line $\hat y = {{ it }}$."
-        prompt = kit.prose(text, it=kit.linear(given.line[0], {"x": given.line[1]}))
-        parts.append(kit.ask("gap", prompt, gap, possible=kit.ANYWHERE))
-        steps.append(kit.calculation("Compare", "Score the line on the same points.", gap))
-    return kit.problem("Nearest neighbors regression", given.facts(), parts, steps, MISTAKES, slips)
+        scoring.append(kit.calculation("Score it", "Average the squared test errors.", error))
+        if given.line:
+            a, b = kit.let("a", given.line[0]), kit.let("b", given.line[1])
+            misses = actual - (a + b * kit.column("x_i^*", [at for (at,) in given.at]))
+            squares = kit.total(misses**2)
+            unsquared[squares] = kit.total(abs(misses))
+            gap = kit.let("D", error - kit.let(r"MSE_{\text{line}}", squares / n))
+            text = r"Calculate the test MSE of KNN minus that of the line $\hat y = {{ it }}$."
+            prompt = kit.prose(text, it=kit.linear(given.line[0], {"x": given.line[1]}))
+            parts.append(kit.ask("gap", prompt, gap, possible=kit.ANYWHERE))
+            scoring.append(kit.calculation("Compare", "Score the line on the same points.", gap))
+        slips |= {"sum-for-mean": {n: 1}, "not-squared": unsquared}
+
+    def steps(_: kit.Asked) -> list[kit.Step | kit.Calculation]:
+        how = "Use the predictors alone." + " Scale each gap first." * bool(given.deviations)
+        plots = [_plot(given)] if len(given.x) == 1 else []
+        return [
+            kit.step("Measure the distances", how, _distance_table(given)),
+            kit.calculation("Average", "Take the responses of the nearest K.", *fitted, *plots),
+            *scoring,
+        ]
+
+    title = "Nearest neighbors regression"
+    return kit.problem(title, lambda _: _stem(given), parts, steps, MISTAKES, slips)
+
+
+def _stem(given: Neighbors) -> list[kit.Block]:
+    count = len(given.x)
+    names = ["x"] if count == 1 else [f"x_{{{j + 1}}}" for j in range(count)]
+    rows = [kit.column(name, row) for name, row in zip(names, given.x, strict=True)]
+    text = "{{ setting }} K-nearest neighbors (KNN) regression is used, with $K = {{ k }}$."
+    opening = kit.prose(text, setting=given.setting, k=given.k)
+    table = kit.across(*rows, kit.column("y", given.y), numbered="Observation")
+    blocks: list[kit.Block] = [opening, table]
+    if given.deviations:
+        text = "Distance is Euclidean, after scaling by the standard deviations, {{ s }}."
+        blocks.append(kit.prose(text, s=given.deviations))
+    elif count > 1:
+        blocks.append(kit.prose("Distance is Euclidean, with no scaling."))
+    if given.actual:
+        tests = zip(given.at, given.actual, strict=True)
+        points = [kit.maths("{{ it|point }}", it=(*x, y)) for x, y in tests]
+        blocks.append(kit.prose("The test observations $(x, y)$ are {{ it }}.", it=points))
+    return blocks
+
+
+def _distance_table(given: Neighbors) -> kit.Table:
+    rows = [
+        [kit.maths(r"\text{Distance from } {{ it|point }}", it=point)]
+        + [kit.say(Fraction(each), 2) for each in given.distances(point)]
+        for point in given.at
+    ]
+    return kit.table(["Observation", *kit.numbering(len(given.y))], rows)
+
+
+def _plot(given: Neighbors) -> kit.Block:
+    """For one predictor. The fit jumps where one point leaves the K nearest for another."""
+    x, y = zip(*sorted(zip(given.x[0], given.y, strict=True)), strict=True)
+    jumps = [(left + right) / 2 for left, right in zip(x, x[given.k :], strict=False)]
+    levels = [sum(y[i : i + given.k]) / given.k for i in range(len(jumps) + 1)]
+    fit = kit.plots.line([x[0], *jumps, x[-1]], [*levels, levels[-1]], steps=True)
+    alt = "The data, and a fit that moves in steps."
+    return kit.plots.plot(kit.plots.dots(x, y), fit, x="x", y="y", alt=alt)
 
 
 FAMILY = kit.Family(

@@ -91,14 +91,7 @@ def pose(given: Holdout) -> kit.Problem:
         ]
     e = kit.column("e_t", actual - forecasts)
     found, percent = _statistics(e, actual), measure.endswith("PE")
-    statistic = found[measure]
-    slips |= {
-        "wrong-sign": {e: -e},
-        "by-forecast": {statistic: _statistics(e, forecasts)[measure]},
-        "signs": {found[right]: found[wrong] for right, wrong in TWINS.items()},
-        "summed": {each: each * held for each in found.values()},
-        "not-squared": {found["MSE"]: found["MAE"]},
-    }
+    statistic, models = found[measure], [(e, found)]  # a slip in scoring is made for each model
 
     def ask(id: str, prompt: str, term: kit.Term) -> kit.Ask:
         signed = measure in ("ME", "MPE")
@@ -116,14 +109,9 @@ def pose(given: Holdout) -> kit.Problem:
     if given.line:
         b0, b1 = kit.let("b_0", given.line[0]), kit.let("b_1", given.line[1])
         misses = kit.column("e_t", actual - kit.column(r"\hat y_t", b0 + b1 * times))
-        rival = kit.let(measure + r"_{\text{trend}}", _statistics(misses, actual)[measure].formula)
+        models.append((misses, others := _statistics(misses, actual, r"_{\text{trend}}")))
+        rival = others[measure]
         best = kit.let("", kit.least([statistic, rival]))
-        slips["worse-model"] = {best: kit.greatest([statistic, rival])}
-        slips["summed"] = {statistic: statistic * held, rival: rival * held}
-        slips["by-forecast"] = {
-            statistic: _statistics(e, forecasts)[measure],
-            rival: _statistics(misses, actual - misses)[measure],
-        }
         line = kit.linear(given.line[0], {"t": given.line[1]})
         trend = kit.maths(r"\hat y_t = {{ it }}", it=line)
         stem.append(kit.prose("A linear trend, {{ it }}, forecasts the same values.", it=trend))
@@ -139,17 +127,27 @@ def pose(given: Holdout) -> kit.Problem:
         fair = not 0.9 < statistic.close / (rival.close or 1) < 1.1
     elif measure != "ME":
         parts.insert(0, kit.ask("mean-error", "Calculate the mean error (ME).", found["ME"]))
+    slips |= {
+        "wrong-sign": {e: -e},
+        "by-forecast": {of[measure]: _statistics(it, actual - it)[measure] for it, of in models},
+        "signs": {of[right]: of[wrong] for _, of in models for right, wrong in TWINS.items()},
+        "summed": {each: each * held for _, of in models for each in of.values()},
+        "not-squared": {of["MSE"]: of["MAE"] for _, of in models},
+    }
+    if given.line:
+        slips["worse-model"] = {best: kit.greatest([statistic, rival])}
     return kit.problem(
         "Forecast errors", stem, parts, working, MISTAKES, slips, exam=exam, fair=fair
     )
 
 
-def _statistics(e: kit.Column, base: kit.Column) -> dict[Measure, kit.Named]:
+def _statistics(e: kit.Column, base: kit.Column, model: str = "") -> dict[Measure, kit.Named]:
     shares, count = 100 * e / base, kit.let("T_2", len(e))
     losses = (e, *(kit.column("", each) for each in (shares, e**2, abs(e), abs(shares))))
+    titles = ("" if model else name.capitalize() for name in NAMES.values())
     return {
-        measure: kit.let(measure, kit.total(loss) / count, name.capitalize())
-        for (measure, name), loss in zip(NAMES.items(), losses, strict=True)
+        measure: kit.let(measure + model, kit.total(loss) / count, title)
+        for measure, loss, title in zip(NAMES, losses, titles, strict=True)
     }
 
 

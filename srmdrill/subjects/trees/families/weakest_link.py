@@ -1,5 +1,6 @@
 """The branch that cost complexity pruning cuts first or next, and the α at which it goes."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 
 from srmdrill import kit
@@ -54,9 +55,9 @@ def _gain(tree: Branch, path: str, leaves: list[str]) -> Fraction:
 def pose(given: Pruning) -> kit.Problem:
     tree, letters = given.tree, pruning.lettered(given.tree)
     rss = {path: kit.let(f"RSS_{name}", tree.at(path).value) for path, name in letters.items()}
-    lost, steps, earlier = list[str](), list[kit.Step](), list[kit.Term]()
+    lost, earlier, rounds = list[str](), list[kit.Term](), []
     kit.require(given.cut >= 1, "cut", "must be 1 or more")
-    for number in range(1, given.cut + 1):
+    for _ in range(given.cut):
         links = dict(sorted(_links(tree, lost).items(), key=lambda link: letters[link[0]]))
         kit.require(links, "cut", "comes after the tree is cut to its root")
         rises = {path: rss[path] - kit.total(rss[leaf] for leaf in links[path]) for path in links}
@@ -64,15 +65,7 @@ def pose(given: Pruning) -> kit.Problem:
         weakest = [list(links)[at] for at in kit.lowest(g.close for g in gains.values())]
         lost += weakest
         earlier.append(gains[weakest[0]])
-        ending = kit.prose(
-            "The least is at {{ nodes }}, so the cut is there, at a penalty of {{ it }}.",
-            nodes=[letters[path] for path in weakest],
-            it=earlier[-1],
-        )
-        method = "For each split that stands, divide the rise in RSS by the leaves that are lost."
-        work = kit.equations(map(kit.line, gains.values())), ending
-        title = f"Find the {kit.ordinal(number)} cut"
-        steps.append(kit.step(title, method, *work, gives_answer=number == given.cut))
+        rounds.append((list(gains.values()), [letters[path] for path in weakest], earlier[-1]))
     alpha = earlier.pop()
     scores = {
         "not-per-leaf": rises,
@@ -97,6 +90,15 @@ def pose(given: Pruning) -> kit.Problem:
     slips: kit.Slips = {code: {alpha: score} for code, (_, score) in picks.items()}
     slips["not-per-leaf"] = [{alpha: picks["not-per-leaf"][1]}, {alpha: rises[weakest[0]]}]
     prompt = kit.prose(r"Calculate the value of $\alpha$ at which {{ it }} is made.", it=which)
+
+    def steps(_: kit.Asked) -> Iterator[kit.Step]:
+        method = "For each split that stands, divide the rise in RSS by the leaves that are lost."
+        text = "The least is at {{ nodes }}, so the cut is there, at a penalty of {{ it }}."
+        for number, (compared, cut, least) in enumerate(rounds, 1):
+            work = kit.equations(map(kit.line, compared)), kit.prose(text, nodes=cut, it=least)
+            title = f"Find the {kit.ordinal(number)} cut"
+            yield kit.step(title, method, *work, gives_answer=number == given.cut)
+
     opening = r"This regression tree is pruned by cost complexity, as $\alpha$ rises from 0. "
     stem = [kit.prose(opening + pruning.NODE_RSS), pruning.rss_figure(tree)]
     parts = node, kit.ask("alpha", prompt, alpha)
