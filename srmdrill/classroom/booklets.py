@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from srmdrill.answers import Choice
 from srmdrill.classroom.cohort import Cohort
 from srmdrill.classroom.marking import Marks, Result
+from srmdrill.classroom.steps import Tick
 from srmdrill.document import Block, Booklet, Document, Heading, Strong, Together, p, table
 from srmdrill.export import pages
 from srmdrill.export.corrections import surprises_in
@@ -29,7 +30,6 @@ _KEYS_IN_A_BOOKLET = 24
 _FILES_AT_ONCE = 8
 
 Source = TypeVar("Source")
-Tick = Callable[[], None]
 
 
 class _Unbuilt(Sequence[Booklet], Generic[Source]):

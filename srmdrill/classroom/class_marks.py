@@ -12,24 +12,23 @@ from srmdrill.classroom.adjustments import edition_of, read_adjustments, with_ha
 from srmdrill.classroom.amendments import Amendments, corrected, storing
 from srmdrill.classroom.class_report import class_report, summary
 from srmdrill.classroom.cohort import Cohort
-from srmdrill.classroom.earlier_runs import FEEDBACK, MARKS, REPORT, EarlierRuns
+from srmdrill.classroom.earlier_runs import MARKS, REPORT, EarlierRuns
 from srmdrill.classroom.kept_adjustments import KeptAdjustments
 from srmdrill.classroom.marking import Marks, mark_class
-from srmdrill.classroom.matching import match
+from srmdrill.classroom.matching import StudentScript, match
 from srmdrill.classroom.notices import Kind
 from srmdrill.classroom.repeats import Keep
 from srmdrill.classroom.responses import read_responses
 from srmdrill.classroom.roster import Roster
-from srmdrill.classroom.sections import Section, some
+from srmdrill.classroom.sections import Section
 from srmdrill.classroom.sites.uploads import Upload
 from srmdrill.classroom.steps import Steps
-from srmdrill.document import Block, Heading, Item, Listing, Strong, counted, listed, p, table
+from srmdrill.document import Block, Heading, Item, Listing, Strong, p, table
 from srmdrill.errors import InputError
 from srmdrill.export.opened import Opened
 from srmdrill.export.pages import points
 from srmdrill.export.saving import PAGE_ENDINGS, as_json
-from srmdrill.files.ledger import FileState, Purpose
-from srmdrill.files.outputs import Outputs, states
+from srmdrill.files.outputs import Outputs
 from srmdrill.render.formats import Paper, render_files
 
 
@@ -83,25 +82,10 @@ def grade_class(
     outputs = storing(opened, stored, amendments, inputs, to.force)
     upload = Upload(to.site, cohort, scripts, roster) if to.site else None
     editions = [*cohort.editions.values(), *edition_of(adjustments)]
-    section = Section(scripts, editions)
-    earlier = EarlierRuns(opened, to.folders, section)
-    for path, what, endings in (
-        (to.path, f"{MARKS} for {upload.site.name}", (".csv",))
-        if upload
-        else (to.path, MARKS, (".csv", ".xlsx", *PAGE_ENDINGS)),
-        (to.report, REPORT, (".pdf", ".html", ".txt")),
-    ):
-        if path:
-            _claim(outputs, [path], opened.purpose(what), section, endings)
-    places = {}
-    if to.feedback:
-        stems = booklets.file_stems([script.student.id for script in scripts])
-        ids = [script.student.id for script in scripts if script.answers]
-        places = {own: to.feedback / f"{stems[own]}.{to.feedback_format}" for own in ids}
-        purpose = opened.purpose(FEEDBACK)
-        _claim_feedback(outputs, to.feedback, list(places.values()), purpose, section)
+    earlier = EarlierRuns(opened, to.folders, Section(scripts, editions))
+    key_places = _claim_files(outputs, earlier, to, upload, scripts)
     if to.folders and (editions or amendments.adjust):
-        _note_outdated(outputs, earlier)
+        earlier.note_outdated(outputs)
     with steps("Grading", len(scripts)) as tick:
         marks = mark_class(cohort, scripts, notices, tick, adjustments)
     marks = replace(marks, settled=earlier.settled(cohort.editions))
@@ -114,7 +98,7 @@ def grade_class(
         outputs.files[to.path] = _marks_file(marks, to.path, to, steps)
     if to.feedback:
         with steps("Graded keys", len(marks.graded)) as tick:
-            due = {places[result.student.id]: result for result in marks.graded}
+            due = {key_places[result.student.id]: result for result in marks.graded}
             outputs.files |= booklets.own_files(
                 due, lambda it: booklets.own_marks(cohort, it).document(to.full_key), to.paper, tick
             )
@@ -140,60 +124,27 @@ def summary_blocks(marks: Marks, answers: Path, with_scores: bool) -> Iterator[B
     yield p(Strong(summary(marks)))
 
 
-def _note_outdated(outputs: Outputs, earlier: EarlierRuns) -> None:
-    """The feedback folder's other files have a note of their own."""
-    left = (path for path in earlier.outdated() if not outputs.is_claimed(path))
-    if names := [str(path) for path in left if path.parent != outputs.folder]:
-        outputs.notes.append(f"From an earlier run, so their marks may differ: {some(names)}.")
-
-
-def _claim(
+def _claim_files(
     outputs: Outputs,
-    paths: Sequence[Path],
-    purpose: Purpose,
-    section: Section,
-    endings: Sequence[str] = (),
-) -> None:
-    for path, state in states(paths).items():
-        earlier = _earlier_roll(state, purpose)
-        if not (earlier and state.untouched):
-            continue
-        lost = section.dropped(earlier)
-        if not (section.takes_in(earlier) or outputs.force):
-            raise InputError(
-                f"{path}: this file is from a run that gave a score to {lost}, and this run does "
-                f"not. {outputs.advice}"
-            )
-        outputs.carry_on(path, state.digest)
-        note = f"The earlier run gave a score to {lost}, and this one does not."
-        if lost and note not in outputs.notes:
-            outputs.notes.append(note)
-    outputs.claim(dict.fromkeys(paths, replace(purpose, part=section.roll(len(paths)))), endings)
-
-
-def _earlier_roll(state: FileState, purpose: Purpose) -> str:
-    """The students for whom the file was written, if it was for this quiz."""
-    then = state.purpose
-    return then.part if then and replace(then, part="") == purpose else ""
-
-
-def _claim_feedback(
-    outputs: Outputs, folder: Path, places: Sequence[Path], purpose: Purpose, section: Section
-) -> None:
-    """The folder is to hold this run's graded keys, and no others unremarked."""
-    outputs.gather(folder, places)
-    _claim(outputs, places, purpose, section)
-    outputs.notes.append(f"Wrote {counted(len(places), 'graded key')} in {folder}")
-    others = (path for path in sorted(folder.glob("graded-*")) if not outputs.is_claimed(path))
-    left = []
-    for path, state in states(others).items():
-        is_feedback = state.purpose and state.purpose.what == purpose.what
-        earlier = _earlier_roll(state, purpose)
-        is_outdated = (earlier and section.takes_in(earlier)) or (is_feedback and outputs.force)
-        if state.digest and not (is_outdated and outputs.remove(path, state)):
-            left.append(path.name)
-    if left:
-        outputs.notes.append(f"Also in {folder}, and not from this run: {listed(left)}.")
+    earlier: EarlierRuns,
+    to: MarkFiles,
+    upload: Upload | None,
+    scripts: Sequence[StudentScript],
+) -> dict[str, Path]:
+    """Before the marking, so that a refusal is quick. Gives the place of each graded key, by ID."""
+    if to.path and upload:
+        earlier.claim(outputs, [to.path], f"{MARKS} for {upload.site.name}", [".csv"])
+    elif to.path:
+        earlier.claim(outputs, [to.path], MARKS, [".csv", ".xlsx", *PAGE_ENDINGS])
+    if to.report:
+        earlier.claim(outputs, [to.report], REPORT, [".pdf", ".html", ".txt"])
+    if not to.feedback:
+        return {}
+    stems = booklets.file_stems([script.student.id for script in scripts])
+    ids = [script.student.id for script in scripts if script.answers]
+    places = {own: to.feedback / f"{stems[own]}.{to.feedback_format}" for own in ids}
+    earlier.claim_feedback(outputs, to.feedback, list(places.values()))
+    return places
 
 
 def _marks_file(marks: Marks, path: Path, to: MarkFiles, steps: Steps) -> bytes:

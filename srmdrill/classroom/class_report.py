@@ -166,15 +166,14 @@ def _histogram(scores: Sequence[Fraction], out_of: Fraction) -> Bars:
 
 def _part_blocks(marks: Marks) -> Iterator[Block]:
     yield Heading("Each part")
-    few = f" With under {_ENOUGH_STUDENTS} students it is mostly noise."
+    is_few = len(marks.graded) < _ENOUGH_STUDENTS
+    caution = f" With under {_ENOUGH_STUDENTS} students it is mostly noise." if is_few else ""
     is_weighted = has_points(marks.cohort.model)
     mark = "share of a part's points that was earned" if is_weighted else "mark"
     yield aside(
         f"Difficulty is the mean {mark}, so a low figure is a hard part. Discrimination is the "
         "correlation of a part's mark with the total of the other parts: under 0.2, the part "
-        "does little to tell strong students from weak ones."
-        + few
-        * (len(marks.graded) < _ENOUGH_STUDENTS)
+        f"does little to tell strong students from weak ones.{caution}"
     )
     rows = [
         (

@@ -11,7 +11,7 @@ from srmdrill.classroom.amendments import what_changed
 from srmdrill.classroom.cohort import Cohort
 from srmdrill.classroom.roster import Roster
 from srmdrill.classroom.spreadsheets import blank_responses
-from srmdrill.classroom.steps import Steps, unwatched
+from srmdrill.classroom.steps import Steps, Tick
 from srmdrill.document import Document, counted, listed
 from srmdrill.errors import InputError
 from srmdrill.export import set_files
@@ -26,7 +26,7 @@ from srmdrill.sets.storage import PracticeSet
 
 
 def generate_class(
-    request: Request, roster: Roster, seed: int | None, target: SetFiles, steps: Steps = unwatched
+    request: Request, roster: Roster, seed: int | None, target: SetFiles, steps: Steps
 ) -> Outputs:
     """The set, its sheets and keys, and the response workbook."""
     path = target.path or Path(f"{roster.path.stem}-quiz.json")
@@ -64,12 +64,12 @@ def generate_class(
     return outputs
 
 
-def class_pages(cohort: Cohort, key: bool, compact: bool, tick: booklets.Tick) -> Document:
+def class_pages(cohort: Cohort, key: bool, compact: bool, tick: Tick) -> Document:
     sheets, keys = booklets.sheets_and_keys(cohort, tick, compact)
     return keys if key else sheets
 
 
-def class_record(cohort: Cohort, key: bool, tick: booklets.Tick) -> object:
+def class_record(cohort: Cohort, key: bool, tick: Tick) -> object:
     students = []
     for student in cohort.students:
         problems = problems_record(cohort.handout(student).problems, key=key)

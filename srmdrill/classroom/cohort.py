@@ -1,7 +1,6 @@
 """The students of a class with their problems, which are posed for one student at a time."""
 
 from fractions import Fraction
-from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
@@ -26,40 +25,26 @@ class Cohort:
         self.students = practice_set.students
         self._first = self.students[0].problems if self.students else practice_set.problems
         self._key_notes: dict[str, list[str]] = {}
+        # Problems with the families and the parts that every student has.
+        self.model: list[Posed] = (
+            self.pose(self.students[0]) if self.students else pose_all(self._first, path)
+        )
+        self.part_ids = Handout(self.title, self.model).part_ids
+        self.parts = [name for names in self.part_ids for name in names]
+        self.part_worths = [it.problem.part_worth for it in self.model for _ in it.problem.parts]
+        self.out_of = sum(self.part_worths, Fraction())
 
-    @cached_property
-    def model(self) -> list[Posed]:
-        """Problems with the families and the parts that every student has."""
-        return pose_all(self._first, self.path)
-
-    @cached_property
-    def part_ids(self) -> list[list[str]]:
-        return Handout(self.title, self.model).part_ids
-
-    @cached_property
-    def parts(self) -> list[str]:
-        return [name for names in self.part_ids for name in names]
-
-    @cached_property
-    def part_worths(self) -> list[Fraction]:
-        """The points of each of `parts`."""
-        return [posed.problem.part_worth for posed in self.model for _ in posed.problem.parts]
-
-    @cached_property
+    @property
     def counted_parts(self) -> list[str]:
         """Without those of dropped problems."""
         return [name for name, worth in zip(self.parts, self.part_worths, strict=True) if worth]
-
-    @property
-    def out_of(self) -> Fraction:
-        return sum(self.part_worths, Fraction())
 
     @property
     def key_notes(self) -> list[str]:
         """The changed keys in what has been handed out so far."""
         return [note for notes in self._key_notes.values() for note in notes]
 
-    @cached_property
+    @property
     def editions(self) -> dict[int, str]:
         """For each problem that was put right, a word that changes whenever it is again."""
         return {

@@ -1,5 +1,6 @@
 """A folder with a sheet, or a worked key, for each student."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec import Struct
@@ -7,12 +8,12 @@ from msgspec.structs import replace
 
 from srmdrill.classroom import booklets
 from srmdrill.classroom.cohort import Cohort
-from srmdrill.classroom.steps import Steps, unwatched
+from srmdrill.classroom.steps import Steps
 from srmdrill.document import Document, counted, listed
 from srmdrill.errors import InputError
 from srmdrill.export.opened import Opened
 from srmdrill.export.set_files import KEY, SHEET
-from srmdrill.files.outputs import Outputs, states
+from srmdrill.files.outputs import Outputs
 from srmdrill.render.formats import Paper
 from srmdrill.sets.storage import Student
 
@@ -25,7 +26,7 @@ class Folder(Struct, frozen=True):
     compact: bool = False
 
 
-def export_each(opened: Opened, key: bool, to: Folder, steps: Steps = unwatched) -> Outputs:
+def export_each(opened: Opened, key: bool, to: Folder, steps: Steps) -> Outputs:
     """Each file is the one that --student would write."""
     if not opened.is_class:
         raise InputError(f"{opened.path}: this set has no students. Give -o in place of --each.")
@@ -45,9 +46,12 @@ def export_each(opened: Opened, key: bool, to: Folder, steps: Steps = unwatched)
         outputs.files |= booklets.own_files(due, page, to.paper, tick)
     outputs.notes.append(f"Wrote {counted(len(due), noun)} in {to.path}")
     outputs.notes += cohort.key_notes if key else ()
-    others = (path for path in sorted(to.path.glob(f"{noun}-*")) if not outputs.is_claimed(path))
-    if left := [path.name for path, state in states(others).items() if state.digest]:
-        outputs.notes.append(f"Also in {to.path}, and not from this run: {listed(left)}.")
+    note_strays(outputs, to.path, outputs.unclaimed(to.path, f"{noun}-*"))
     if not key and any(to.path.glob("key-*")):
         outputs.notes.append(f"{to.path} also holds keys: do not share the whole folder.")
     return outputs
+
+
+def note_strays(outputs: Outputs, folder: Path, strays: Iterable[Path]) -> None:
+    if names := [path.name for path in strays]:
+        outputs.notes.append(f"Also in {folder}, and not from this run: {listed(names)}.")

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from srmdrill.classroom.adjustments import Adjustments, unusual_effects
 from srmdrill.classroom.cohort import Cohort
 from srmdrill.classroom.matching import StudentScript, Typed
 from srmdrill.classroom.notices import Kind, Notice
+from srmdrill.classroom.steps import Tick
 from srmdrill.export.adjusted_marks import Adjusted, added_by
 from srmdrill.export.corrections import Changes, changes_in, surprises_in
 from srmdrill.export.own_marks import mark_own
@@ -56,7 +57,7 @@ def mark_class(
     cohort: Cohort,
     scripts: Sequence[StudentScript],
     notices: Sequence[Notice],
-    tick: Callable[[], None],
+    tick: Tick,
     adjustments: Adjustments,
 ) -> Marks:
     results, found = [], list(notices)
@@ -102,10 +103,8 @@ def _unreadable(result: Result, parts: list[str], answers: dict[str, Typed]) -> 
         if why := cell_fault(verdict.typed):
             kind = "unreadable"
         elif verdict.status == "unreadable":
-            kind, why = (
-                "date" if is_date(verdict.typed) else "unreadable",
-                plain(verdict.feedback.content),
-            )
+            kind = "date" if is_date(verdict.typed) else "unreadable"
+            why = plain(verdict.feedback.content)
         elif verdict.status == "wrong" and re.fullmatch(_DAY_NUMBER, verdict.typed):
             kind, why = "date", "This may be a fraction that became a date, and then a number."
         else:

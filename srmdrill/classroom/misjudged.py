@@ -35,10 +35,11 @@ def judgments(marks: Marks) -> list[Judgment]:
     """What each student's letters show that they thought of each statement."""
     cohort, found = marks.cohort, []
     places = [at for at, posed in enumerate(cohort.model) if posed.problem.parts[0].propositions]
-    for result in marks.graded if places else ():
-        problems = cohort.pose(result.student)
+    for result in marks.graded:
+        own = result.student.problems
         for at in places:
-            for part, verdict in zip(problems[at].problem.parts, result.verdicts[at], strict=True):
+            posed = own[at].pose() if own else cohort.model[at]
+            for part, verdict in zip(posed.problem.parts, result.verdicts[at], strict=True):
                 if verdict.read_as:
                     option = LETTERS.index(verdict.read_as)
                     found += [
@@ -76,11 +77,10 @@ def misjudged_blocks(marks: Marks) -> Iterator[Block]:
         return
     shown = statements[:_MOST_STATEMENTS]
     rest = len(statements) - len(shown)
+    more = f" Not shown: {rest:,} more, further down the ranking." if rest else ""
     yield aside(
         "How many students got each wrong, of those who met it. A blank, or a wrong choice of "
-        "“not among (A) to (D)”, shows no judgment and is not counted."
-        + f" Not shown: {rest:,} more, further down the ranking."
-        * bool(rest)
+        f"“not among (A) to (D)”, shows no judgment and is not counted.{more}"
     )
     yield Listing(tuple(map(_item, shown)))
     topics = tallies([each for each in judged if each.proposition.topic], lambda it: it.topic)

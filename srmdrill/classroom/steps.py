@@ -1,12 +1,8 @@
 """How a front end follows a long job."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from typing import TypeAlias
 
-# Given a label and the number of steps, it provides a function to call at each one.
-Steps: TypeAlias = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
-
-
-def unwatched(label: str, steps: int) -> AbstractContextManager[Callable[[], None]]:
-    return nullcontext(lambda: None)
+Tick: TypeAlias = Callable[[], None]  # called at each step
+Steps: TypeAlias = Callable[[str, int], AbstractContextManager[Tick]]  # of a label and a count

@@ -27,20 +27,16 @@ class GrowingCohort(Cohort):
     """
 
     def __init__(self, class_set: PracticeSet, path: Path, distinct: bool) -> None:
-        super().__init__(class_set, path)
         self._set, self._seed, self._distinct = class_set, int(class_set.seed), distinct
-        check_size(len(class_set.plan), len(self.students))
-        self._earlier = [student for student in self.students if student.problems]
+        check_size(len(class_set.plan), len(class_set.students))
+        self._earlier = [student for student in class_set.students if student.problems]
         if any(len(student.problems) != len(class_set.plan) for student in self._earlier):
             raise InputError(f"{path}: the students' problems do not match the set's `plan`.")
         self._drawn: dict[str, Student] = {}
         self._taken: set[str] = {
             without_wording(issued.given) for each in self._earlier for issued in each.problems
         }
-
-    @cached_property
-    def model(self) -> list[Posed]:
-        return self.pose(self.students[0])
+        super().__init__(class_set, path)  # which poses the first student
 
     def pose(self, student: Student) -> list[Posed]:
         student = self._drawn.get(student.id, student)
@@ -51,9 +47,7 @@ class GrowingCohort(Cohort):
 
     def begun(self) -> PracticeSet:
         """The set with its first student alone, which is enough to tell it from any other."""
-        first = self.students[0]
-        self.pose(first)
-        return replace(self._set, students=(self._drawn[first.id],))
+        return replace(self._set, students=(self._drawn[self.students[0].id],))
 
     def finished(self) -> PracticeSet:
         for student in self.students:
@@ -63,6 +57,7 @@ class GrowingCohort(Cohort):
 
     @cached_property
     def _places(self) -> list[Pattern]:
+        """Worked out once, and only if a student is new."""
         sheets = [student.problems for student in self._earlier[:_CLASSMATES]]
         try:
             return [

@@ -71,10 +71,8 @@ def export(
         other = "--key" if key else "--format"
         raise InputError(f"--self-check and {other} write different files. Give one of them.")
     if (folder or compact) and (self_check or platform):
-        ours, other = (
-            "--each" if folder else "--compact",
-            "--format" if platform else "--self-check",
-        )
+        ours = "--each" if folder else "--compact"
+        other = "--format" if platform else "--self-check"
         raise InputError(f"{ours} is for sheets and keys. Leave out {other}, or {ours}.")
     if folder and (path or student):
         raise InputError("--each names a file for every student. Leave out -o and --student.")

@@ -39,8 +39,7 @@ def short_feedback(
             blocks += [_heading(number, posed.problem, marks), *changes]
     if not any(_is_missed(verdict) for marks in verdicts for verdict in marks):
         blocks.append(p("You missed nothing."))
-    subtitle = f"{FEEDBACK}: {pages.score(verdicts)}"
-    return pages.set_document(title, subtitle, problems, Booklet(tuple(blocks)), compact=True)
+    return pages.set_document(title, FEEDBACK, problems, Booklet(tuple(blocks)), compact=True)
 
 
 def _mark_tables(

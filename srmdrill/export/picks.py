@@ -70,9 +70,8 @@ def outcomes(problem: Problem, picks: Sequence[Sequence[Pick]], place: int) -> l
     verdicts: dict[Picked, Verdict] = {}
     for picked in product(*([(at, pick) for pick in range(len(picks[at]))] for at in places)):
         typed = {at: picks[at][pick].typed for at, pick in picked}
-        verdicts[picked] = grade_problem(problem, [typed.get(at, "") for at in range(place + 1)])[
-            -1
-        ]
+        answers = [typed.get(at, "") for at in range(place + 1)]
+        verdicts[picked] = grade_problem(problem, answers)[-1]
     return list(_merged(verdicts, 1))
 
 

@@ -1,7 +1,6 @@
 """The exam's normal, t and chi-square tables, for the sheets whose problems look something up."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
 
 from srmdrill.document import Beside, Block, Heading, Table, Together, listed, table
 from srmdrill.document.prose import prose
@@ -41,7 +40,6 @@ def table_blocks(names: Sequence[str] = NAMES, compact: bool = False) -> Iterato
         yield Together((heading, note, Beside(tuple(map(_percentiles, group)))))
 
 
-@cache  # a class's sheets all end with the same ones
 def _percentiles(name: str) -> Table:
     if name == "t":
         rows = _quantiles(T_ROWS, distributions.t_quantile, distributions.T_PLACES)

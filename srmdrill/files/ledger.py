@@ -160,14 +160,7 @@ def open_ledger(folder: Path, *, create: bool = False) -> Iterator[Ledger]:
         record: BinaryIO = io.BytesIO()  # where none can be kept, no file is known to be ours
         stages: list[Path] = []
         with suppress(OSError):
-            record = stack.enter_context(
-                open(
-                    folder / RECORD,
-                    "r+b",
-                    0,
-                    opener=opener,
-                )
-            )
+            record = stack.enter_context(open(folder / RECORD, "r+b", 0, opener=opener))
             _lock(record)
             stages = list(folder.glob(f"{RECORD}-*.tmp"))
         for stage in stages:

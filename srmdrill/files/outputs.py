@@ -63,6 +63,11 @@ class Outputs:
     def is_claimed(self, path: Path) -> bool:
         return _real(path) in self._places
 
+    def unclaimed(self, folder: Path, pattern: str) -> dict[Path, FileState]:
+        """The folder's files with such a name that this command does not write."""
+        others = states(path for path in sorted(folder.glob(pattern)) if not self.is_claimed(path))
+        return {path: state for path, state in others.items() if state.digest}
+
     def carry_on(self, path: Path, digest: str) -> None:
         """Replace the file only as it was read, on record or not: the new one builds on it."""
         self._carried_on[path] = digest

@@ -1,4 +1,4 @@
-"""The cell values of an xlsx workbook, for tables.py."""
+"""The cell values of an xlsx workbook, for `table_input`."""
 
 import io
 import re

@@ -40,10 +40,8 @@ def read(sheet: SavedReport, cohort: Cohort) -> Report:
         for number, at in columns.items()
         if row.number not in unfinished and row.cells[at] not in _BLANK
     ]
-    if not _is_exported(cohort, cells, texts):
-        report = by_number(
-            sheet, cohort, cells
-        )  # the quiz only collected the answers to printed sheets
+    if not _is_exported(cohort, cells, texts):  # it only collected the answers to printed sheets
+        report = by_number(sheet, cohort, cells)
     else:
         quiz = ExportedQuiz(cohort, is_moodle=True)
         if quiz.has_pools and not texts:

@@ -135,9 +135,8 @@ class Upload:
             return ids
 
         def coverage(name: str) -> tuple[int, int]:
-            return sum(name in ids[each.id] for each in scored), sum(
-                name in it for it in ids.values()
-            )
+            of_scored = sum(name in ids[each.id] for each in scored)
+            return of_scored, sum(name in each for each in ids.values())
 
         best = max(self.site.ids, key=coverage)  # Moodle looks everyone up by one column
         return {own: {best: each[best]} if best in each else {} for own, each in ids.items()}

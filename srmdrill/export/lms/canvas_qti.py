@@ -125,9 +125,14 @@ def _item(
         if told := [p(*band.feedback) for band in listed if not band.is_right]:
             mistakes = fragment([Heading("Common mistakes"), *told], images)
     return _Item(
-        ident=ident, title=title, text=text, options=choices, bands=keys, mistakes=mistakes,
+        ident=ident,
+        title=title,
+        text=text,
+        options=choices,
+        bands=keys,
+        mistakes=mistakes,
         solution=worked,
-    )  # fmt: skip
+    )
 
 
 def _check_length(title: str, text: str) -> None:
