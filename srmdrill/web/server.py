@@ -17,7 +17,6 @@ from srmdrill import limits
 from srmdrill.document import Booklet, Document, p
 from srmdrill.errors import InputError
 from srmdrill.export.statistical_tables import table_blocks
-from srmdrill.numbers.arithmetic import parse
 from srmdrill.practice.history import open_history
 from srmdrill.render.formats import render_files
 from srmdrill.render.html import blocks_html
@@ -89,7 +88,7 @@ def _listening(address: str, port: int) -> socket.socket:
 def _slow_the_first_time() -> Iterator[Callable[[], object]]:
     for name in environment().list_templates(filter_func=lambda name: name.startswith("web/")):
         yield partial(environment().get_template, name)
-    yield partial(parse, "1 + 1")
+    yield _load_the_parser
     for subject in SUBJECTS:
         yield partial(catalogue.select, topics=[subject])
     yield lambda: blocks_html(table_blocks())
@@ -97,6 +96,12 @@ def _slow_the_first_time() -> Iterator[Callable[[], object]]:
         yield partial(reference.formulas_on, subject)
     yield partial(render_files, {Path("first.pdf"): _SPECIMEN}, "letter")
     yield _collect_little_and_often
+
+
+def _load_the_parser() -> None:
+    from srmdrill.numbers.arithmetic import parse  # the first page need not wait for lark
+
+    parse("1 + 1")
 
 
 def _collect_little_and_often() -> None:
