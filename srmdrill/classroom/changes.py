@@ -55,7 +55,8 @@ def correction_blocks(marks: Marks) -> Iterator[Block]:
     if told or rows:
         yield Heading("Corrections")
         none = "No more marks move." if old else "No mark moves."
-        if any(notice.kind == "adjustment" for notice in marks.notices):  # as when one is dropped
+        is_adjusted = any(result.adjusted for result in marks.results)
+        if is_adjusted or any(notice.kind == "adjustment" for notice in marks.notices):
             none = none.replace(".", ", apart from any adjustment that is named below.")
         yield p(
             " ".join([*told, f"Marks move for {counted(len(rows), 'student')}." if rows else none])

@@ -71,21 +71,22 @@ def named_pages(path: Path) -> dict[Path, FileState]:
 
 def keep_replaced_set(outputs: Outputs, path: Path) -> None:
     """Even --force loses no set, since nothing else can grade its printed sheets."""
-    if not (outputs.force and path.is_file()):
+    if not (outputs.force and path.is_file()) or (data := path.read_bytes()) == outputs.files[path]:
         return
     try:
         old = storage.load(path)
     except InputError:
         return
-    if (data := path.read_bytes()) != outputs.files[path]:
-        kept = free_name(path.with_stem(f"{path.stem}-replaced"))
-        outputs.files[kept] = data
-        outputs.claim({kept: Purpose(SET, storage.fingerprint(old))})
-        whose = f", for {counted(len(old.students), 'student')}," if old.students else ""
-        outputs.notes.append(
-            f"{path} is a new set. The one that it held{whose} is now {kept}: grade any sheets "
-            "that were already printed with that."
-        )
+    kept = free_name(path.with_stem(f"{path.stem}-replaced"))
+    outputs.files[kept] = data
+    outputs.claim({kept: Purpose(SET, storage.fingerprint(old))})
+    whose = f", for {counted(len(old.students), 'student')}," if old.students else ""
+    outputs.notes.append(
+        f"{path} is a new set. The one that it held{whose} is now {kept}: grade any sheets "
+        "that were already printed with that."
+    )
+    if old.adjustments or any(issued.earlier for issued in old.sheets[0]):
+        outputs.notes.append(f"Only {kept} has your corrections and adjustments.")
 
 
 def clear_old_pages(outputs: Outputs, path: Path, quiz: str) -> None:

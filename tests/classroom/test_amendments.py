@@ -245,6 +245,13 @@ def test_a_shared_sets_adjustment_follows_its_student_with_a_roster_or_without(r
     assert scores(grade_shared(responses, *listed)) == [1.5, 1, None]
 
 
+def test_force_keeps_a_shared_sets_adjustments_in_the_set_that_it_replaces():
+    grade_shared("id|1|2", bonus_for="1")
+    again = srmdrill("generate", "--bank", "s.toml", "-o", "s.json", "--force")
+    assert "Only s-replaced.json has your corrections and adjustments" in again.err
+    assert scores(srmdrill("grade", "s-replaced.json", "s.csv", "--json")) == [1.5, 1]
+
+
 def test_each_section_of_a_shared_set_keeps_its_own_adjustments():
     first, second = "id,name|1,Ann One|2,Bo Two", "id,name|1,Di Four|2,Ed Five"
     grade_shared(first, bonus_for="1")
