@@ -1,11 +1,8 @@
 """One entry of a bank: what fills its places on the sheet, how many, and for what points."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -16,8 +13,9 @@ from srmdrill.sets import own_questions
 from srmdrill.sets.generator import Slot
 from srmdrill.sets.holding import holding, reachable
 from srmdrill.sets.issued import check_points, pose_given, read_fields, read_given, stored
-from srmdrill.sets.written import answers_as_text, as_listed, as_rows, checked
+from srmdrill.sets.written import as_listed, as_rows, as_text, check_fields, converted
 from srmdrill.subjects import catalogue
+from srmdrill.subjects.authored.question import located
 from srmdrill.subjects.concepts.bank import Statement
 
 
@@ -88,7 +86,9 @@ class _Source(Struct, forbid_unknown_fields=True):
 
 
 def problem(entry: dict[str, Any], usual: Usual, markup: bool) -> BankEntry:
-    layout = msgspec.convert(as_listed(entry, _Placing), _Placing)
+    known = (*_Source.__struct_fields__, *_Placing.__struct_fields__, *own_questions.field_names())
+    check_fields(entry, known)
+    layout = converted(as_listed(entry, _Placing), _Placing)
     fields = _without(entry, "id", *_Placing.__struct_fields__)
     difficulty = layout.difficulty or usual.difficulty
     if "family" not in fields and "topic" not in fields:
@@ -96,10 +96,10 @@ def problem(entry: dict[str, Any], usual: Usual, markup: bool) -> BankEntry:
         own = own_questions.read_entry(_without(entry, *_Placing.__struct_fields__), markup)
         return layout.entry([own if own.given else replace(own, difficulty=difficulty)], usual)
     require("question" not in fields, "question", "is your own, so leave out `family` and `topic`")
-    source = msgspec.convert(answers_as_text(fields), _Source)
+    source = converted(fields | {"expect": as_text(fields.get("expect"))}, _Source)
     if source.family is None:
         return layout.entry(_of_topics(source.topics, difficulty, usual), usual)
-    with _field("`family`"):
+    with located("`family`"):
         family = catalogue.family(source.family)
     if source.given is not None:
         return layout.entry([_fixed(family, source.given, source.expect, markup)], usual)
@@ -108,18 +108,20 @@ def problem(entry: dict[str, Any], usual: Usual, markup: bool) -> BankEntry:
     if source.topics:
         slot = _on_topics(slot, source.topics)
     if source.fix:
-        with _field("in `fix`"):
+        with located("in `fix`"):
             slot = _held(slot, fields["fix"], may_move=layout.difficulty is None)
     return layout.entry([slot], usual)
 
 
 def own_statement(entry: dict[str, Any], usual: Usual, markup: bool) -> BankEntry:
-    layout = msgspec.convert({"points": entry.get("points")}, _Placing)
-    found = statement({"markup": markup} | _without(entry, "points"), usual)
-    return layout.entry(list(map(checked, found.choices)), usual)
+    check_fields(_without(entry, *Statement.__struct_fields__), ("text", "true", "why", "points"))
+    layout = converted({"points": entry.get("points")}, _Placing)
+    fields = {"markup": markup} | _without(entry, "points") | {"id": as_text(entry.get("id", ""))}
+    found = statement(converted(fields, Statement), usual)
+    return layout.entry(list(map(_checked, found.choices)), usual)
 
 
-def statement(entry: dict[str, Any] | Statement, usual: Usual) -> BankEntry:
+def statement(entry: Statement, usual: Usual) -> BankEntry:
     family, given = catalogue.statement_problem(entry)
     return _Placing().entry([Slot(family=family, given=given)], usual)
 
@@ -128,17 +130,15 @@ def _without(entry: dict[str, Any], *names: str) -> dict[str, Any]:
     return {name: value for name, value in entry.items() if name not in names}
 
 
-@contextmanager
-def _field(name: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from error
+def _checked(slot: Slot) -> Slot:
+    """Markup that cannot be read is refused now, and not when the key is printed."""
+    list(slot.family.pose(slot.given).working())
+    return slot
 
 
 def _of_topics(topics: list[str], difficulty: Difficulty, usual: Usual) -> list[Slot]:
     """The families that --topic would draw from."""
-    with _field("`topic`"):
+    with located("`topic`"):
         every = catalogue.select((), topics)
     within = [] if usual.syllabus is False else [each for each in every if each.in_syllabus]
     subjects = tuple(catalogue.concept_subjects((), topics))
@@ -157,7 +157,7 @@ def _on_topics(slot: Slot, topics: list[str]) -> Slot:
     name = slot.family.name
     if not catalogue.is_conceptual(name):
         raise InputError(f"{name} has a topic of its own. Keep either `family` or `topic`")
-    with _field("`topic`"):
+    with located("`topic`"):
         subjects = tuple(catalogue.concept_subjects([name], topics))
     return replace(slot, family=catalogue.conceptual_family(name, subjects), subjects=subjects)
 
@@ -174,7 +174,7 @@ def _held(slot: Slot, written: dict[str, Any], may_move: bool) -> Slot:
 def _fixed(
     family: Family[Any], fields: dict[str, Any], expect: list[str] | str | None, markup: bool
 ) -> Slot:
-    with _field("in `given`"):
+    with located("in `given`"):
         slot = _given(family, fields, markup)
     if expect is not None:
         _check(family.pose(slot.given), [expect] if isinstance(expect, str) else expect)
@@ -189,7 +189,7 @@ def _given(family: Family[Any], fields: dict[str, Any], markup: bool) -> Slot:
     given = read_given(family.name, _marked_up(written, family.name) if markup else written)
     pose_given(family.name, given)
     slot = Slot(family=family, given=given)
-    return checked(slot) if markup else slot
+    return _checked(slot) if markup else slot
 
 
 def _check(problem: Problem, expected: list[str]) -> None:

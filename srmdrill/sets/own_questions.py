@@ -1,9 +1,6 @@
 """A bank author's own question: from its entry to its place on a sheet, and its correction."""
 
-import re
-from decimal import Decimal
-from difflib import get_close_matches
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -14,19 +11,12 @@ from srmdrill.errors import InputError, require
 from srmdrill.problems.problem import Family
 from srmdrill.sets.generator import Slot
 from srmdrill.sets.issued import pose_given, stored
-from srmdrill.sets.written import as_listed
+from srmdrill.sets.written import as_listed, as_text, check_fields, converted
 from srmdrill.subjects import catalogue
 from srmdrill.subjects.authored.question import Anticipated, OwnQuestion, Task, located
 from srmdrill.subjects.authored.sources import ValueSource, is_number
 from srmdrill.subjects.authored.vetting import check_form, drawer, vetted
 
-S = TypeVar("S")
-_FORMS = {
-    "str": "a text or a formula in quotes",
-    "int": "a whole number, with no quotes",
-    "bool": "true or false, with no quotes",
-    "array": "a list in square brackets",
-}
 _IN_FORMAT_1 = ("id", "question", "kind", "answer", "title", "options", "solution", "mistakes")
 _NOT_WRITTEN = ("markup", "cancels", "drawn")
 _MAY_BE_NUMBERS = ("id", "answer", "options", "between", "let", "from", "to", "step", "pick")
@@ -92,32 +82,22 @@ def corrected_given(given: dict[str, Any], corrected: dict[str, Any]) -> dict[st
 
 
 def _question(fields: dict[str, Any]) -> OwnQuestion:
-    return _converted(fields, OwnQuestion)
+    return converted(fields, OwnQuestion)
 
 
-def _converted(fields: dict[str, Any], kind: type[S]) -> S:
-    try:
-        return msgspec.convert(fields, kind)
-    except msgspec.ValidationError as error:
-        message = str(error).replace("`$.", "`")
-        wanted = re.match(r"Expected `(\w+)", message)
-        cure = f". Write {_FORMS[wanted[1]]}." if wanted and wanted[1] in _FORMS else ""
-        raise InputError(message + cure) from error
+def field_names(kind: type[Struct] = OwnQuestion) -> list[str]:
+    return [name for name in kind.__struct_encode_fields__ if name not in _NOT_WRITTEN]
 
 
 def _fields(entry: object, kind: type[Struct]) -> dict[str, Any]:
     """As people write them, made into what is stored."""
     if not isinstance(entry, dict):
         raise InputError('write a table, such as { answer = "a + b" }.')
-    known = [name for name in kind.__struct_encode_fields__ if name not in _NOT_WRITTEN]
-    fields = {}
-    for name, value in as_listed(entry, kind).items():
-        if name not in known:
-            near = get_close_matches(name[:40].lower(), known, n=1)
-            advice = f"Did you mean `{near[0]}`?" if near else f"The fields are {listed(known)}."
-            raise InputError(f"there is no field `{name[:40]}` here. {advice}")
-        fields[name] = _field(name, _as_text(value) if name in _MAY_BE_NUMBERS else value)
-    return fields
+    check_fields(entry, field_names(kind))
+    return {
+        name: _field(name, as_text(value) if name in _MAY_BE_NUMBERS else value)
+        for name, value in as_listed(entry, kind).items()
+    }
 
 
 def _field(name: str, value: Any) -> Any:
@@ -141,7 +121,7 @@ def _source(name: str, written: object) -> dict[str, Any]:
     """Two numbers are a range's ends, and a list of words is a pick."""
     with located(f"`draw.{name}`"):
         if isinstance(written, list) and written:
-            texts = _as_text(written)
+            texts = as_text(written)
             if all(isinstance(text, str) and not is_number(text) for text in texts):
                 written = {"pick": written}
             elif len(written) == 2:
@@ -149,16 +129,5 @@ def _source(name: str, written: object) -> dict[str, Any]:
         if not isinstance(written, dict):
             raise InputError(f"{_RANGES} A value that never changes goes in `let`.")
         fields = _fields(written, ValueSource)
-        _converted(fields, ValueSource)
+        converted(fields, ValueSource)
         return fields
-
-
-def _as_text(value: Any) -> Any:
-    """People write `answer = 4` as readily as `answer = "4"`."""
-    if isinstance(value, dict):
-        return {name: _as_text(item) for name, item in value.items()}
-    if isinstance(value, list):
-        return list(map(_as_text, value))
-    if isinstance(value, Decimal):
-        return f"{value:f}" if abs(value.adjusted()) < 13 else str(value).lower()
-    return str(value) if type(value) is int else value

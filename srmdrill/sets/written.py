@@ -1,8 +1,11 @@
 """Fields of a bank's entry as people write them, made into what a Given reads."""
 
+import re
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from difflib import get_close_matches
 from fractions import Fraction
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import msgspec
 from msgspec import Struct
@@ -10,26 +13,43 @@ from msgspec import Struct
 from srmdrill.document import listed
 from srmdrill.errors import InputError
 from srmdrill.problems.problem import Given
-from srmdrill.sets.generator import Slot
+
+S = TypeVar("S")
+_FORMS = {
+    "str": "a text or a formula in quotes",
+    "int": "a whole number, with no quotes",
+    "bool": "true or false, with no quotes",
+    "array": "a list in square brackets",
+}
 
 
-def checked(slot: Slot) -> Slot:
-    """Markup that cannot be read is refused now, and not when the key is printed."""
-    list(slot.family.pose(slot.given).working())
-    return slot
+def converted(fields: dict[str, Any], kind: type[S]) -> S:
+    try:
+        return msgspec.convert(fields, kind)
+    except msgspec.ValidationError as error:
+        message = str(error).replace("`$.", "`")
+        wanted = re.match(r"Expected `(\w+)", message)
+        cure = f". Write {_FORMS[wanted[1]]}." if wanted and wanted[1] in _FORMS else ""
+        raise InputError(message + cure) from error
 
 
-def answers_as_text(value: Any, answer: bool = False) -> Any:
+def check_fields(names: Iterable[str], known: Sequence[str]) -> None:
+    for name in names:
+        if name not in known:
+            near = get_close_matches(name[:40].lower(), known, n=1)
+            advice = f"Did you mean `{near[0]}`?" if near else f"The fields are {listed(known)}."
+            raise InputError(f"there is no field `{name[:40]}` here. {advice}")
+
+
+def as_text(value: Any) -> Any:
     """People write `answer = 4` as readily as `answer = "4"`."""
     if isinstance(value, dict):
-        names = ("answer", "expect", "options")
-        return {
-            name: item if name == "given" else answers_as_text(item, name in names)
-            for name, item in value.items()
-        }
+        return {name: as_text(item) for name, item in value.items()}
     if isinstance(value, list):
-        return [answers_as_text(item, answer) for item in value]
-    return str(value) if answer and type(value) in (int, Decimal) else value
+        return list(map(as_text, value))
+    if isinstance(value, Decimal):
+        return f"{value:f}" if abs(value.adjusted()) < 13 else str(value).lower()
+    return str(value) if type(value) is int else value
 
 
 def as_listed(fields: dict[str, Any], kind: type[Struct]) -> dict[str, Any]:

@@ -83,6 +83,33 @@ def test_a_file_that_is_no_bank_is_refused(folder, text, words):
     assert generate(folder, text).refused("bank.toml", *words)
 
 
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        ("question = “What?”", ["line 2", "“What?”", "curly"]),
+        ('question =\xa0"What?"', ["line 2", "no-break space"]),
+        ("question = 'An insurer's loss?'", ["line 2", "apostrophe"]),
+        ('question = "One,\ntwo."', ["line 2", "Several lines"]),
+        ("question = '''One,\ntwo.", ["never closed"]),
+        ("answer = 7/3", ["line 2", "in quotes"]),
+        ("let = { a = 1, b = a + 1 }", ["line 2", "in quotes"]),
+        ("times_100 = True", ["lower case"]),
+        ("answer = 1\nanswer = 2", ["comes twice"]),
+        ("answer = 1e" + "9" * 30, ["too many digits"]),
+        ("answer = " + "9" * 5_000, ["too many digits"]),
+        ("answer = " + "[" * 5_000, ["nested"]),
+        ('famly = "vif"', ["problem 1", "Did you mean `family`?"]),
+        ('family = "vif"\ncount = "2"', ["`count`", "with no quotes"]),
+        ('family = "vif"\n[[problems]]', ["Did you mean `problem`?"]),
+        ('family = "vif"\n[statement]', ["[[statement]]"]),
+        ('family = "vif"\n[[statement]]\nanswer = true', ["statement 1", "text, true, why"]),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_slip_in_typing_a_bank_is_named(folder, lines, words):
+    assert generate(folder, f"[[problem]]\n{lines}").refused("bank.toml", *words)
+
+
 @pytest.mark.parametrize("style", ["open", "choice", "ranges"])
 @pytest.mark.parametrize("bank", ["cluster-shapes", "concepts"])
 def test_a_shipped_banks_key_scores_full_marks(bank, style):
