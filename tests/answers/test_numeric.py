@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from srmdrill.answers import Number, Numbers, Point, parse
 from srmdrill.errors import Unreadable
-from srmdrill.subjects.clustering.kernel.surds import decimal, sqrt, total
+from srmdrill.numbers.exact import decimal
+from srmdrill.subjects.clustering.kernel.surds import sqrt, total
 from tests.marking import cases, mark
 
 TYPED = {

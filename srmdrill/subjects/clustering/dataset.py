@@ -1,9 +1,10 @@
 """Observations with their names: what the wording of a question or a step needs to know."""
 
 from collections.abc import Iterable, Sequence
+from typing import Self
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.kernel.points import Point
+from srmdrill.subjects.clustering.kernel.points import Cluster, Point
 from srmdrill.subjects.clustering.kernel.space import Metric, Space
 
 
@@ -25,6 +26,13 @@ class Dataset(kit.Struct, frozen=True, kw_only=True):
     def points_of(self, cluster: Iterable[int]) -> list[Point]:
         return [self.points[member] for member in cluster]
 
+    def others(self, row: int) -> Cluster:
+        return others(range(self.size), row)
+
+    def measured_by(self, metric: Metric) -> Self:
+        space = Space.of_points(self.points, metric, self.standardized)
+        return kit.replace(self, space=space, metric=metric)
+
     def name(self, cluster: Sequence[int]) -> str:
         """A, or {A, B}."""
         return self.labels[cluster[0]] if len(cluster) == 1 else kit.braces(self.labels, cluster)
@@ -35,6 +43,10 @@ class Dataset(kit.Struct, frozen=True, kw_only=True):
 
     def partition(self, clusters: Iterable[Iterable[int]]) -> kit.Partition:
         return kit.Partition.of(self.labels, clusters)
+
+
+def others(cluster: Iterable[int], member: int) -> Cluster:
+    return tuple(row for row in cluster if row != member)
 
 
 def position(point: Sequence[kit.Real]) -> kit.Number | kit.Point:

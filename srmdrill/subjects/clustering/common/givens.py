@@ -48,6 +48,9 @@ class Labelled(kit.Given, frozen=True, kw_only=True):
         require(len(set(labels)) == len(labels), field, "names an observation twice")
         return tuple(sorted(map(names.index, labels)))
 
+    def row(self, label: str, field: str) -> int:
+        return self.cluster([label], field)[0]
+
     def clusters_of(
         self, groups: Sequence[Sequence[str]], field: str, *, complete: bool = True
     ) -> tuple[Cluster, ...]:

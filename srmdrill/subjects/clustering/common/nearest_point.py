@@ -5,22 +5,17 @@ from collections.abc import Iterable, Mapping
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.fairness import clear_least
 from srmdrill.subjects.clustering.dataset import Dataset
-from srmdrill.subjects.clustering.kernel.space import Space
-
-
-def others(data: Dataset, target: int) -> list[int]:
-    return [row for row in range(data.size) if row != target]
 
 
 def nearest(data: Dataset, target: int) -> list[int]:
     """The nearest neighbor, and any that tie with it."""
-    distances = {row: data.space.distance(target, row) for row in others(data, target)}
+    distances = {row: data.space.distance(target, row) for row in data.others(target)}
     least = min(distances.values())
     return [row for row, distance in distances.items() if distance == least]
 
 
 def clear_nearest(data: Dataset, target: int) -> bool:
-    distances = (data.space.distance(target, row) for row in others(data, target))
+    distances = (data.space.distance(target, row) for row in data.others(target))
     return clear_least(distances)
 
 
@@ -49,7 +44,7 @@ def distance_to_chosen(data: Dataset, target: int, earlier: str) -> kit.Follow:
 def distances_from(target: int, measures: Mapping[str, Dataset]) -> tuple[kit.Block, kit.Block]:
     """A row for each way to measure, with its least distance marked, and the last one's verdict."""
     *_, data = measures.values()
-    columns = others(data, target)
+    columns = data.others(target)
     rows: list[list[kit.Inline]] = [
         [name, *(kit.say(each.space.distance(target, row)) for row in columns)]
         for name, each in measures.items()
@@ -67,6 +62,6 @@ def distances_from(target: int, measures: Mapping[str, Dataset]) -> tuple[kit.Bl
 
 def manhattan_slip(data: Dataset, target: int) -> tuple[str, int, str]:
     """For `nearest_part`, where the distance asked for is Euclidean."""
-    blocks = kit.replace(data, space=Space.of_points(data.points, "manhattan", data.standardized))
+    blocks = data.measured_by("manhattan")
     why = "is nearest by Manhattan distance. Square each difference before adding."
     return "used-manhattan", nearest(blocks, target)[0], why

@@ -56,9 +56,7 @@ def label_groups(assignment: Sequence[int]) -> tuple[tuple[str, ...], ...]:
     )
 
 
-def dissimilarities(
-    chance: kit.Chance, count: int, low: int = 2, high: int = 24
-) -> tuple[Point, ...]:
+def dissimilarities(chance: kit.Chance, count: int, low: int, high: int) -> tuple[Point, ...]:
     """A symmetric matrix of distinct whole numbers."""
     pairs = list(combinations(range(count), 2))
     rows = [[0] * count for _ in range(count)]
@@ -67,29 +65,25 @@ def dissimilarities(
     return as_points(rows)
 
 
-def observed(chance: kit.Chance, count: int, dimensions: int, *, dense: bool = False) -> Observed:
+def observed(
+    chance: kit.Chance, count: int, dimensions: int, line: int, entries: tuple[int, int]
+) -> Observed:
     """The fields of a Given: a setting, and scattered points or, with no dimensions, a matrix.
 
-    Where the answer is one of its entries, a `dense` matrix skips few whole numbers, so that
-    options cannot be ruled out for being absent from it.
+    `line` is the greatest value of points with one feature, and `entries` bounds the matrix's.
     """
-    span = 5 * count if dimensions == 1 else 11
-    high = count * (count - 1) // 2 + 3 if dense else 24
+    span = line if dimensions == 1 else 11
     return {
         "points": scattered(chance, count, dimensions, span) if dimensions else (),
-        "matrix": () if dimensions else dissimilarities(chance, count, high=high),
+        "matrix": () if dimensions else dissimilarities(chance, count, *entries),
         **story(chance, count, dimensions),
     }
 
 
 def unpatterned(chance: kit.Chance, count: int, dimensions: int, reach: int = 35) -> Observed:
-    """Points or, with no dimensions, a matrix. The scale varies, so that no height is usual."""
-    low, span = chance.integer(2, 25), chance.integer(20, 70) if dimensions == 1 else 11
-    return {
-        "points": scattered(chance, count, dimensions, span) if dimensions else (),
-        "matrix": () if dimensions else dissimilarities(chance, count, low, low + reach),
-        **story(chance, count, dimensions),
-    }
+    """The same, on a scale that varies, so that no height is usual."""
+    low, line = chance.integer(2, 25), chance.integer(20, 70) if dimensions == 1 else 0
+    return observed(chance, count, dimensions, line, (low, low + reach))
 
 
 def placed(

@@ -79,7 +79,7 @@ def far_outlier(chance: kit.Chance) -> Scene:
     return Scene(_blob(chance, 0, 4), _blob(chance, 28, 4), (outlier,))
 
 
-def placed(chance: kit.Chance, scene: Scene) -> list[tuple[Point, ...]]:
+def on_grid(chance: kit.Chance, scene: Scene) -> list[tuple[Point, ...]]:
     """The groups in either order and then the others: turned, jittered and on a whole grid."""
     turn = rect(1, chance.pick((0, pi)) + chance.uniform(-0.45, 0.45))
     sets = [

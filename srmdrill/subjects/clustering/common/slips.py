@@ -1,14 +1,12 @@
 """Mistakes that several families share."""
 
-from collections.abc import Iterator
-from fractions import Fraction
+from collections.abc import Iterable
+from typing import Any, TypeAlias
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage
-from srmdrill.subjects.clustering.kernel.merge_tree import Tree
-from srmdrill.subjects.clustering.kernel.points import Grouping
-from srmdrill.subjects.clustering.kernel.space import Distance
+
+Slip: TypeAlias = tuple[str, Any, kit.Text]  # a code, its number, and the words that follow it
 
 PAIRWISE_LINKAGES: tuple[Linkage, ...] = ("single", "complete", "average")
 OTHER_LINKAGE = {
@@ -43,39 +41,13 @@ def shared(*codes: str) -> dict[str, str]:
     return {code: _SHARED[code] for code in codes}
 
 
-def squared_height(data: Dataset, linkage: Linkage, height: Distance) -> Iterator[kit.Mistake]:
-    """Where the height is one square root, the number under it."""
-    if data.metric == "euclidean" and len(data.features) > 1 and linkage not in ("average", "ward"):
-        why = "is the squared distance. A height is the distance itself, so take the root."
-        yield kit.number_mistake("squared", height * height, why)
+METRIC_MISTAKES = shared("squared", "used-manhattan", "used-euclidean")
 
 
-def wrong_cuts(data: Dataset, tree: Tree, height: Fraction) -> Iterator[kit.Mistake]:
-    """The clusters one merge short of a cut at this height, and one merge past it."""
-    count = len(tree.cut_at(height))
-    for wrong, does, side in ((count + 1, "undoes", "not above"), (count - 1, "keeps", "above")):
-        if 1 <= wrong <= data.size:
-            merge = tree.merges[data.size - max(count, wrong)]
-            clusters = data.partition(tree.cut_to(wrong))
-            yield kit.Mistake(
-                "wrong-cut",
-                clusters,
-                f"{clusters.text} {does} the merge of {data.name(merge.left)} and "
-                f"{data.name(merge.right)} at {kit.say(merge.height)}, which is {side} the cut at "
-                f"{kit.say(height)}.",
-            )
+def diagnosed(slips: Iterable[Slip]) -> list[kit.Mistake]:
+    return [kit.number_mistake(*slip) for slip in slips]
 
 
-def miscounts(data: Dataset, clusters: Grouping) -> Iterator[kit.Mistake]:
-    """Wrong counts of the right clusters."""
-    if kept := data.size - len(clusters):
-        yield kit.Mistake(
-            "merges-for-clusters",
-            kit.Count(kept),
-            f"{kept} is the number of merges that the cut keeps. Each one removes a cluster, so "
-            f"subtract them from the {data.size} observations.",
-        )
-    if alone := [data.name(cluster) for cluster in clusters if len(cluster) == 1]:
-        count = len(clusters) - len(alone)
-        why = f"{count} leaves out {kit.listed(alone)}. An observation on its own is a cluster too."
-        yield kit.Mistake("singletons-left-out", kit.Count(count), why)
+def positive(slips: Iterable[Slip]) -> list[Slip]:
+    """A slip that gives a negative distance or sum of squares would be noticed."""
+    return [slip for slip in slips if kit.exact.compare(slip[1], 0) > 0]

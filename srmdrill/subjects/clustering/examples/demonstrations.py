@@ -12,8 +12,7 @@ from srmdrill.subjects.clustering.kernel.lloyd import lloyd
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.optimum import optimal
 from srmdrill.subjects.clustering.kernel.points import Cluster, Grouping, mean, members, wcss
-from srmdrill.subjects.clustering.kernel.space import Space
-from srmdrill.subjects.clustering.working.display import data_block, plot
+from srmdrill.subjects.clustering.working.display import data_block, plot, plotted_data
 from srmdrill.subjects.clustering.working.finished_tree import (
     dendrogram,
     height_between,
@@ -31,7 +30,7 @@ def demonstrate(example: Example, heading: str) -> Iterator[kit.Block]:
         if version != "standardized":
             # The other demonstrations plot the points themselves, with their clusters.
             unplotted = example.show in ("each-k", "trees", "distances")
-            blocks.append(data_block(data, plotted=unplotted and len(data.features) == 2))
+            blocks.append(plotted_data(data) if unplotted else data_block(data))
         first, *rest = _DEMONSTRATIONS[example.show](example, data)
         yield kit.Together((*blocks, first))
         yield from rest
@@ -119,7 +118,7 @@ def _trees(example: Example, data: Dataset) -> Iterator[kit.Block]:
 def _distances(example: Example, data: Dataset) -> Iterator[kit.Block]:
     """Every pair's distance under each metric."""
     for metric in example.metrics:
-        space = Space.of_points(data.points, metric, data.standardized)
+        space = data.measured_by(metric).space
         bars = tuple(
             kit.figures.Bar(
                 f"{data.labels[i]} to {data.labels[j]}", float(distance), kit.say(distance)

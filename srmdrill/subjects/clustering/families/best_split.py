@@ -24,7 +24,7 @@ from srmdrill.subjects.clustering.kmeans.splits import (
     widest_gap_rival,
     widest_gaps,
 )
-from srmdrill.subjects.clustering.kmeans.sums import least_at, listed_mistakes
+from srmdrill.subjects.clustering.kmeans.sums import listed_mistakes
 from srmdrill.subjects.clustering.working.display import data_block
 from srmdrill.subjects.clustering.working.kmeans_steps import wcss_rule
 
@@ -71,7 +71,7 @@ def pose(given: Splitting) -> kit.Problem:
     if given.every_cut:
         splits = list(split_costs(data.points, k))
         follow = kit.Follow(
-            ("every-cut",), lambda typed: data.partition(splits[least_at(typed.values)])
+            ("every-cut",), lambda typed: data.partition(splits[kit.lowest(typed.values)[0]])
         )
         parts = [_every_cut_part(data), kit.replace(which, follow=follow), least]
 
@@ -108,7 +108,9 @@ def _every_cut_part(data: Dataset) -> kit.Part:
         f"Sort the values, and calculate the WCSS for each of the {len(costs)} cuts between "
         "neighbors, from the lowest cut to the highest.",
         kit.Numbers.of(costs.values()),
-        mistakes=listed_mistakes(data, list(costs), [values_text(data, split) for split in costs]),
+        mistakes=lambda: listed_mistakes(
+            data, list(costs), [values_text(data, split) for split in costs]
+        ),
     )
 
 

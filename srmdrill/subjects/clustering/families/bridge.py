@@ -9,15 +9,16 @@ from srmdrill import kit
 from srmdrill.subjects.clustering.common.fairness import MARGIN, apart, clear_merges
 from srmdrill.subjects.clustering.common.givens import Distances
 from srmdrill.subjects.clustering.common.random_data import around, heading, placed
-from srmdrill.subjects.clustering.common.slips import OTHER_LINKAGE, miscounts, shared, wrong_cuts
+from srmdrill.subjects.clustering.common.slips import (
+    METRIC_MISTAKES,
+    OTHER_LINKAGE,
+    diagnosed,
+    shared,
+)
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.hierarchy.agglomerated import possible_heights
-from srmdrill.subjects.clustering.hierarchy.cluster_distance import (
-    METRIC_MISTAKES,
-    both,
-    both_ends,
-    other_metric,
-)
+from srmdrill.subjects.clustering.hierarchy.cluster_distance import both, both_ends, other_metric
+from srmdrill.subjects.clustering.hierarchy.cuts import miscounts, wrong_cuts
 from srmdrill.subjects.clustering.hierarchy.histories import (
     clustered_with,
     every_tree,
@@ -172,7 +173,10 @@ def _count_part(data: Dataset, linkage: Extreme, cuts: Cuts) -> kit.Part:
         f"How many clusters does the cut leave under {linkage} linkage?",
         kit.Count(len(own)),
         also=(kit.Count(len(cut)) for cut in cuts[linkage]),
-        mistakes=[_swapped(data, linkage, kit.Count(len(other)), other), *miscounts(data, own)],
+        mistakes=lambda: [
+            _swapped(data, linkage, kit.Count(len(other)), other),
+            *miscounts(data, own),
+        ],
     )
 
 
@@ -270,8 +274,8 @@ def _least_cut_part(
         "cluster.",
         kit.Number(merge.height),
         also=(kit.Number(meeting(each, ends).height) for each in trees[linkage]),
-        mistakes=[
-            *(kit.number_mistake(*slip) for slip in slips),
+        mistakes=lambda: [
+            *diagnosed(slips),
             *metric_mistakes(data, linkage, tree, lambda each: meeting(each, ends).height),
         ],
         possible=possible_heights(data, linkage),

@@ -7,7 +7,7 @@ from srmdrill import kit
 from srmdrill.subjects.clustering.common.cluster_settings import spelled, story
 from srmdrill.subjects.clustering.common.givens import Points
 from srmdrill.subjects.clustering.common.random_data import as_points
-from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.common.slips import Slip, diagnosed, positive, shared
 from srmdrill.subjects.clustering.dataset import Dataset, position, say_point
 from srmdrill.subjects.clustering.kernel.points import (
     Point,
@@ -20,12 +20,9 @@ from srmdrill.subjects.clustering.kmeans.sums import (
     CENTROID_MISTAKES,
     MANHATTAN,
     WCSS_MISTAKES,
-    Slip,
     centroid_mistakes,
     coordinates,
-    diagnosed,
     distance,
-    positive,
     squares_about,
     wcss_mistakes,
 )
@@ -100,7 +97,7 @@ def pose(given: Recentered) -> kit.Problem:
                 "least-squares",
                 ask_least,
                 kit.Number(least),
-                mistakes=wcss_mistakes(data, [everyone]),
+                mistakes=lambda: wcss_mistakes(data, [everyone]),
                 follow=kit.Follow(
                     ("centroid",),
                     lambda at: kit.Number(squares_about(data.points, coordinates(at))),
@@ -108,7 +105,7 @@ def pose(given: Recentered) -> kit.Problem:
             ),
         ]
     elif known == middle:
-        wrong = [
+        wrong: list[Slip] = [
             ("unsquared-shift", distance(middle, center), "is the distance itself. Square it."),
             ("used-manhattan", manhattan(middle, center) ** 2, MANHATTAN),
         ]
@@ -128,7 +125,7 @@ def pose(given: Recentered) -> kit.Problem:
             "Calculate the sum of the observations' squared distances from {{ c|point }}.", c=center
         ),
         kit.Number(least + size * shift),
-        mistakes=diagnosed(positive(_total_slips(data, center, known))),
+        mistakes=lambda: diagnosed(positive(_total_slips(data, center, known))),
         follow=follow,
         possible=kit.between(least + shift / 2) if known == middle else kit.POSITIVE,
     )
@@ -185,11 +182,8 @@ def _total_slips(data: Dataset, center: Point, known: Point) -> Iterator[Slip]:
     yield "squared-m", least + size * size * shift, f"squares the {size} as well. {fix}"
     yield "one-term", size * shift, f"is the cost of the shift alone. {fix}"
     yield "one-term", least, f"is the sum about the centroid. Add {term} for the shift."
-    yield (
-        "wrong-sign",
-        least - size * shift,
-        f"subtracts, but the centroid has the least sum. {fix}",
-    )
+    why = f"subtracts, but the centroid has the least sum. {fix}"
+    yield "wrong-sign", least - size * shift, why
     yield "used-manhattan", least + size * manhattan(middle, center) ** 2, MANHATTAN
 
 

@@ -114,7 +114,7 @@ class MethodOutcome(kit.Struct, frozen=True):
 
 def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Picture | None:
     meant, choices = chance.pick(list(zip(_OPTIONS, _SHAPES[difficulty], strict=True)))
-    *groups, others = shapes.placed(chance, chance.pick(choices)(chance))
+    *groups, others = shapes.on_grid(chance, chance.pick(choices)(chance))
     given = Picture(
         groups=tuple(groups),
         others=others,

@@ -7,10 +7,16 @@ from srmdrill import kit
 from srmdrill.subjects.clustering.common.fairness import apart, clear_merges
 from srmdrill.subjects.clustering.common.givens import Distances
 from srmdrill.subjects.clustering.common.random_data import unpatterned
-from srmdrill.subjects.clustering.common.slips import OTHER_LINKAGE, shared
+from srmdrill.subjects.clustering.common.slips import (
+    METRIC_MISTAKES,
+    OTHER_LINKAGE,
+    Slip,
+    diagnosed,
+    shared,
+)
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.hierarchy.agglomerated import check_linkages, possible_heights
-from srmdrill.subjects.clustering.hierarchy.cluster_distance import METRIC_MISTAKES, both, both_ends
+from srmdrill.subjects.clustering.hierarchy.cluster_distance import both, both_ends
 from srmdrill.subjects.clustering.hierarchy.histories import (
     clustered_with,
     difference_line,
@@ -164,8 +170,8 @@ def _height_part(
         f"Under {name}, calculate the height at which {names} first share a cluster.",
         kit.Number(merge.height),
         also=(kit.Number(meeting(tree, pair).height) for tree in trees[own]),
-        mistakes=[
-            *(kit.number_mistake(code, value, f"{why} {advice}") for code, value, why in slips),
+        mistakes=lambda: [
+            *diagnosed((code, value, f"{why} {advice}") for code, value, why in slips),
             *metric_mistakes(data, own, trees[own][0], lambda tree: meeting(tree, pair).height),
         ],
         possible=possible_heights(data, own),
@@ -182,7 +188,7 @@ def _difference_part(
         for each in heights
     )
     low, high = lows[0], highs[0]
-    slips: list[tuple[str, kit.Real, kit.Text]] = [
+    slips: list[Slip] = [
         (slip.code, value, kit.prose("rests on a wrong height: {{ why }}", why=slip.feedback))
         for side, each in enumerate(heights)
         for slip in each.mistakes
@@ -198,7 +204,7 @@ def _difference_part(
         f"height under {first}.",
         kit.Number(high - low),
         also=(kit.Number(b - a) for a, b in product(lows, highs)),
-        mistakes=(kit.number_mistake(*slip) for slip in slips),
+        mistakes=diagnosed(slips),
     )
 
 

@@ -7,12 +7,10 @@ from itertools import combinations
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.cluster_settings import spelled
 from srmdrill.subjects.clustering.common.fairness import clear_greatest, clear_merges
-from srmdrill.subjects.clustering.common.nearest_point import others
 from srmdrill.subjects.clustering.common.random_data import as_points, dissimilarities, scattered
-from srmdrill.subjects.clustering.common.slips import shared, squared_height
+from srmdrill.subjects.clustering.common.slips import Slip, diagnosed, shared
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.hierarchy.agglomerated import (
-    LINKAGE_SLIPS,
     Agglomerated,
     Form,
     building_steps,
@@ -20,10 +18,11 @@ from srmdrill.subjects.clustering.hierarchy.agglomerated import (
     possible_heights,
     question,
     slipped_trees,
+    squared_height,
     tie_note,
     within_islr,
 )
-from srmdrill.subjects.clustering.hierarchy.cuts import MEASURING_SLIPS, mismeasured_trees
+from srmdrill.subjects.clustering.hierarchy.cuts import TREE_MISTAKES, mismeasured_trees
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate, linkage_distance
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.points import squared_distance
@@ -39,8 +38,7 @@ from srmdrill.subjects.clustering.working.finished_tree import (
 )
 
 MISTAKES = {
-    **LINKAGE_SLIPS,
-    **MEASURING_SLIPS,
+    **TREE_MISTAKES,
     **shared("wrong-cut", "wrong-neighbor"),
     "diameter": "took the largest distance for the widest gap",
     "nearest-neighbors": "stopped once every observation had a neighbor",
@@ -128,7 +126,7 @@ def pose(given: Connecting) -> kit.Problem:
         f"Find the least height at which a cut leaves {goal}.",
         kit.Number(merge.height),
         also=map(kit.Number, heights),
-        mistakes=_mistakes(data, linkage, tree, k),
+        mistakes=lambda: _mistakes(data, linkage, tree, k),
         possible=possible_heights(data, linkage),
     )
 
@@ -190,7 +188,7 @@ def _mistakes(data: Dataset, linkage: Linkage, tree: Tree, k: int) -> Iterator[k
 
 def _reach(data: Dataset, row: int) -> Fraction:
     """The squared distance to the nearest other observation."""
-    return min(squared_distance(data.points[row], data.points[n]) for n in others(data, row))
+    return min(squared_distance(data.points[row], data.points[n]) for n in data.others(row))
 
 
 def _limits(data: Dataset, row: int) -> dict[int, kit.Real]:
@@ -205,13 +203,13 @@ def _limits(data: Dataset, row: int) -> dict[int, kit.Real]:
 
 def _backward(given: Connecting, data: Dataset, tree: Tree) -> kit.Problem:
     """Beyond the others, the distance to the nearest rises with x, so one x gives the height."""
-    (row,), label = given.cluster([given.missing], "missing"), given.missing
+    row, label = given.row(given.missing, "missing"), given.missing
     usual = given.linkage == "single" and given.metric == "euclidean" and given.k == 1
     kit.require(usual, "missing", "needs single linkage, Euclidean distance and `k` = 1")
     kit.require(len(data.features) == 2, "missing", "needs `points` with two features")
     kit.require(data.size > 2, "points", "must hold at least 3 observations")
     height, (x, level) = tree.merges[-1].height, data.points[row]
-    rows = others(data, row)
+    rows = data.others(row)
     edge = max(data.points[other][0] for other in rows)
     kit.require(x > edge, "missing", "must have the greatest first feature")
     labels = tuple(data.labels[other] for other in rows)
@@ -223,15 +221,12 @@ def _backward(given: Connecting, data: Dataset, tree: Tree) -> kit.Problem:
     near, (near_x, near_y) = data.labels[nearest], data.points[nearest]
     words = {"label": label, "near": near, "height": height, "edge": edge, "x": x}
 
-    def slips() -> Iterator[tuple[str, kit.Real, str]]:
+    def slips() -> Iterator[Slip]:
         for other, value in limits.items():
             if kit.exact.compare(value, edge) > 0:
                 why = f"puts {label} at that distance from {data.labels[other]}, but {near} would "
-                yield (
-                    "wrong-neighbor",
-                    value,
-                    f"{why}then be nearer. Single linkage takes the nearest.",
-                )
+                why += "then be nearer. Single linkage takes the nearest."
+                yield "wrong-neighbor", value, why
         for start in (near_x, edge):
             why = f"adds the height to {kit.say(start)}, as if the second feature did not differ."
             yield "one-feature", start + height, f"{why} Both features count in the distance."
@@ -287,7 +282,7 @@ def _backward(given: Connecting, data: Dataset, tree: Tree) -> kit.Problem:
         "missing-value",
         kit.prose("Find $x$."),
         kit.Number(x),
-        mistakes=(kit.number_mistake(*slip) for slip in slips()),
+        mistakes=lambda: diagnosed(slips()),
         possible=given.whole_within(kit.between(float(edge) + 0.01)),
     )
     return kit.problem(_TITLE, stem, [part], steps)

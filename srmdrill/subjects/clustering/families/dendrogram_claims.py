@@ -10,8 +10,6 @@ from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.hierarchy.drawings import Drawing, random_drawing
 from srmdrill.subjects.clustering.working.finished_tree import dendrogram
 
-Wording = kit.claims.Wording
-Finding = kit.claims.Finding
 HIGHEST = 16
 CUTS = [height + 0.5 for height in range(2, HIGHEST - 2)]
 
@@ -57,28 +55,28 @@ def draw_picture(chance: kit.Chance) -> Pictured:
     )
 
 
-def fusion_height(shown: Pictured, say: Wording) -> Finding:
+def fusion_height(shown: Pictured, say: kit.Wording) -> kit.Finding:
     a, b = say.some(shown.tree.leaves)
     text, height = f"{a} and {b} first share a cluster at height ___.", shown.fusion(a, b)
     others = [shown.fusion(c, d) for c in (a, b) for d in shown.tree.leaves if c != d]
     return say.figure(text, height, others, f"Their branches meet at height {height}.")
 
 
-def cluster_count(shown: Pictured, say: Wording) -> Finding:
+def cluster_count(shown: Pictured, say: kit.Wording) -> kit.Finding:
     height = say.one(CUTS)
     clusters, why = shown.cut(height)
     count, text = len(clusters), f"The number of clusters left by a cut at height {height} is ___."
     return say.figure(text, count, [count + 1, max(count - 1, 1)], why)
 
 
-def together_at(shown: Pictured, say: Wording) -> Finding:
+def together_at(shown: Pictured, say: kit.Wording) -> kit.Finding:
     (a, b), cut = say.some(shown.tree.leaves), say.one(CUTS)
     text, height = f"A cut at height {cut} puts {a} and {b} in ___.", shown.fusion(a, b)
     why = f"They fuse at height {height}, {'below' if height < cut else 'above'} the cut."
     return say.word(text, "the same cluster/different clusters", height < cut, why)
 
 
-def sooner(shown: Pictured, say: Wording) -> Finding:
+def sooner(shown: Pictured, say: kit.Wording) -> kit.Finding:
     a, b, c = say.some(shown.tree.leaves, 3)
     x, y = shown.fusion(a, b), shown.fusion(a, c)
     why = f"{a} fuses with {b} at height {x}, and with {c} at height {y}."
@@ -87,20 +85,20 @@ def sooner(shown: Pictured, say: Wording) -> Finding:
     )
 
 
-def together_in(shown: Pictured, say: Wording) -> Finding:
+def together_in(shown: Pictured, say: kit.Wording) -> kit.Finding:
     (a, b), k = say.some(shown.tree.leaves), say.one([2, 3, 4])
     text, why = f"With {k} clusters, {a} and {b} are ___.", shown.cut(shown.top(k))[1]
     return say.word(text, "together/apart", shown.fusion(a, b) <= shown.top(k), why)
 
 
-def largest(shown: Pictured, say: Wording) -> Finding:
+def largest(shown: Pictured, say: kit.Wording) -> kit.Finding:
     k = say.one([2, 3], held=True)
     clusters, why = shown.cut(shown.top(k))
     text = f"With {k} clusters, the largest has ___ observations."
     return say.count(text, max(map(len, clusters)), [4, 5, 6], why)
 
 
-def singletons(shown: Pictured, say: Wording) -> Finding:
+def singletons(shown: Pictured, say: kit.Wording) -> kit.Finding:
     height = say.one(CUTS[:7])
     clusters, why = shown.cut(height)
     count = sum(len(each) == 1 for each in clusters)
@@ -108,7 +106,7 @@ def singletons(shown: Pictured, say: Wording) -> Finding:
     return say.figure(text, count, [count + 1, abs(count - 1)], why)
 
 
-def first_merge(shown: Pictured, say: Wording) -> Finding:
+def first_merge(shown: Pictured, say: kit.Wording) -> kit.Finding:
     leaf = say.one(shown.tree.leaves)
     height = min(shown.fusion(leaf, other) for other in shown.tree.leaves if other != leaf)
     place = sum(each <= height for each in shown.tree.heights)
@@ -117,17 +115,17 @@ def first_merge(shown: Pictured, say: Wording) -> Finding:
     return say.count(text, place, [2, 3, 4, 5], why)
 
 
-def bound(shown: Pictured, say: Wording) -> Finding:
+def bound(shown: Pictured, say: kit.Wording) -> kit.Finding:
     (a, b), limit = say.some(shown.tree.leaves), say.one([each + 2 for each in CUTS[4:]])
     height, is_single = shown.fusion(a, b), shown.linkage == "single"
     side, pair = ("at least", "closest") if is_single else ("at most", "farthest")
     text = f"The dissimilarity between {a} and {b} must be {side} {limit}."
     why = f"Their clusters fuse at {height}, the dissimilarity of the {pair} pair across them. "
     why += f"So theirs is {side} {height}, and may equal it."
-    return Finding(text, (height > limit) == is_single, why)
+    return kit.Finding(text, (height > limit) == is_single, why)
 
 
-def most_clusters(shown: Pictured, say: Wording) -> Finding:
+def most_clusters(shown: Pictured, say: kit.Wording) -> kit.Finding:
     a, b = say.some(shown.tree.leaves)
     height = shown.fusion(a, b)
     count = 1 + sum(each > height for each in shown.tree.heights)
@@ -136,7 +134,7 @@ def most_clusters(shown: Pictured, say: Wording) -> Finding:
     return say.count(text, count, [2, 3, 4], why)
 
 
-def pairs(shown: Pictured, say: Wording) -> Finding:
+def pairs(shown: Pictured, say: kit.Wording) -> kit.Finding:
     k = say.one([3, 4], held=True)
     clusters, why = shown.cut(shown.top(k))
     count = sum(comb(len(each), 2) for each in clusters)
@@ -145,14 +143,12 @@ def pairs(shown: Pictured, say: Wording) -> Finding:
     return say.count(text, count, [6, 7, 10], why)
 
 
-def redrawn(shown: Pictured, say: Wording) -> Finding:
+def redrawn(shown: Pictured, say: kit.Wording) -> kit.Finding:
     a, b, c = say.some(shown.tree.leaves, 3)
     outer, inner = shown.fusion(b, c), min(shown.fusion(a, b), shown.fusion(a, c))
     text = f"The same tree ___ be drawn with {a} somewhere between {b} and {c}."
-    why = (
-        f"{b} and {c} fuse at height {outer}, and {a} first meets one of them at {inner}. Swapping "
-    )
-    why += "branches can put it between them unless they fuse before it does."
+    why = f"{b} and {c} fuse at height {outer}, and {a} first meets one of them at {inner}. "
+    why += "Swapping branches can put it between them unless they fuse before it does."
     is_between = [each for each in shown.tree.leaves if each in (a, b, c)][1] == a
     return say.word(text, "can/cannot", inner < outer, why, not is_between)
 

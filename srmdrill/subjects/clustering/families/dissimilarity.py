@@ -15,10 +15,9 @@ from srmdrill.subjects.clustering.common.nearest_point import (
     manhattan_slip,
     nearest,
     nearest_part,
-    others,
 )
 from srmdrill.subjects.clustering.common.random_data import as_points, scattered
-from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.common.slips import Slip, diagnosed, shared
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.kernel.points import Point, correlation, squared_distance
 from srmdrill.subjects.clustering.working.display import cell, data_block, points_table
@@ -92,7 +91,7 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Compared | None:
     given = Compared(points=points, target="ABCD"[target], metric=metric, **words)
     plain, data = given.dataset(), given.dataset(metric)
     lengths, distances = (each.space.estimates[target] for each in (plain, data))
-    rows = others(data, target)
+    rows = data.others(target)
     asked = distances[min(rows, key=lengths.__getitem__)]
     least = min(distances[row] for row in rows)
     # Near 0 or 2, most options on one side would be impossible. The other profile must look alike.
@@ -103,7 +102,7 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Compared | None:
 
 
 def pose(given: Compared) -> kit.Problem:
-    (target,), label, metric = given.cluster([given.target], "target"), given.target, given.metric
+    target, label, metric = given.row(given.target, "target"), given.target, given.metric
     if metric == "correlation":
         varied = all(len(set(point)) > 1 for point in given.points)
         kit.require(varied, "points", "must each vary across the features, to have a correlation")
@@ -114,7 +113,7 @@ def pose(given: Compared) -> kit.Problem:
     close = nearest(plain, target)
     slips = [("used-euclidean", close[0], f"is nearest by Euclidean distance. {_RULES[metric]}")]
     if metric == "correlation":
-        opposite = max(others(data, target), key=lambda row: data.space.distance(target, row))
+        opposite = max(data.others(target), key=lambda row: data.space.distance(target, row))
         why = "has the least correlation r. The distance is 1 − r, so the greatest r is nearest."
         slips.append(("r-for-distance", opposite, why))
 
@@ -133,7 +132,7 @@ def pose(given: Compared) -> kit.Problem:
             *distances_from(target, {"Euclidean": plain}),
             gives_answer=not asked.is_exam,
         )
-        rows = close if asked.is_exam else others(data, target)
+        rows = close if asked.is_exam else data.others(target)
         how, line = kit.prose("{{ rule }}", rule=_RULES[metric]), distance_line
         if metric == "correlation":
             yield _centering_step(data, sorted([target, *rows]))
@@ -148,7 +147,7 @@ def pose(given: Compared) -> kit.Problem:
         yield with_lesson(kit.step(title, how, *work, gives_answer=True), asked, _LESSONS[metric])
 
     possible = kit.between(0, 2) if metric == "correlation" else given.whole_within(kit.POSITIVE)
-    wrong = [kit.number_mistake(*slip) for slip in _slips(plain, data, target, close[0])]
+    wrong = diagnosed(_slips(plain, data, target, close[0]))
     # A range is blamed on its first slip, which should be one that a student would not notice.
     wrong.sort(key=lambda each: not 0 < float(each.answer.numbers[0]) < possible.high - 1e-9)
     which = f"Which observation is nearest to {label} by Euclidean distance?"
@@ -171,9 +170,7 @@ def pose(given: Compared) -> kit.Problem:
     return kit.problem(_TITLE, stem, parts, steps)
 
 
-def _slips(
-    plain: Dataset, data: Dataset, target: int, close: int
-) -> Iterator[tuple[str, kit.Real, str]]:
+def _slips(plain: Dataset, data: Dataset, target: int, close: int) -> Iterator[Slip]:
     a, b, length = data.points[target], data.points[close], plain.space.distance(target, close)
     if data.metric == "manhattan":
         why = "adds squared differences. Add their absolute values."
@@ -191,7 +188,7 @@ def _slips(
         yield "uncentered", 1 - cosine, why
     yield "used-euclidean", length, f"is the Euclidean distance. {_RULES[data.metric]}"
     instead = f"By Euclidean distance, {data.labels[close]} is nearest."
-    for row in others(data, target):
+    for row in data.others(target):
         why = f"is the distance to {data.labels[row]}. {instead}"
         yield "wrong-neighbor", data.space.distance(target, row), why
 
@@ -232,7 +229,7 @@ def _correlation_line(data: Dataset, i: int, j: int) -> kit.Node:
 def _backward(given: Compared, target: int) -> kit.Problem:
     """With r = 1 one profile is a rising line in the other, and two known values fix that line."""
     kit.require(given.metric == "correlation", "missing", "needs correlation distance")
-    data, (row,) = given.dataset(), given.cluster([given.missing], "missing")
+    data, row = given.dataset(), given.row(given.missing, "missing")
     a, b, label, hidden = data.points[target], data.points[row], given.target, given.missing
     kit.require(
         row != target and correlation(a, b) == 1, "missing", "must have r = 1 with `target`"

@@ -6,11 +6,10 @@ from srmdrill import kit
 from srmdrill.subjects.clustering.common.fairness import apart, clear_greatest
 from srmdrill.subjects.clustering.common.givens import Distances
 from srmdrill.subjects.clustering.common.random_data import unpatterned
-from srmdrill.subjects.clustering.common.slips import shared, squared_height
+from srmdrill.subjects.clustering.common.slips import METRIC_MISTAKES, shared
 from srmdrill.subjects.clustering.dataset import Dataset
-from srmdrill.subjects.clustering.hierarchy.agglomerated import possible_heights
+from srmdrill.subjects.clustering.hierarchy.agglomerated import possible_heights, squared_height
 from srmdrill.subjects.clustering.hierarchy.cluster_distance import (
-    METRIC_MISTAKES,
     both_ends,
     metric_note,
     other_metric,
@@ -68,9 +67,8 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Divided | None:
     if any(not apart(top_down[i].height, top_down[i + 1].height) for i in range(k)):
         return None
     second = top_down[1].members
-    return (
-        given if k == 2 or (len(second) > 2 and _is_clear(splinter(data.space, second))) else None
-    )
+    is_fair = k == 2 or (len(second) > 2 and _is_clear(splinter(data.space, second)))
+    return given if is_fair else None
 
 
 def _is_clear(split: Split) -> bool:

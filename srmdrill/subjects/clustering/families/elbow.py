@@ -194,10 +194,8 @@ def _share_part(given: Objectives, elbows: Sequence[int]) -> kit.Part:
     curve, k = given.curve, elbows[0]
     if given.shown == "between":
         id, ask, values = "wcss", "calculate the WCSS.", curve
-        wrong, why = (
-            given.between[k - 1],
-            f"is the BSS. Subtract it from the total, {kit.say(curve[0])}.",
-        )
+        wrong = given.between[k - 1]
+        why = f"is the BSS. Subtract it from the total, {kit.say(curve[0])}."
     else:
         id, ask = "share", "what proportion of the total sum of squares lies between clusters?"
         values = [value / curve[0] for value in given.between]

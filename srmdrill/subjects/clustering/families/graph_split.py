@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.common.givens import Labelled
-from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.common.slips import diagnosed, shared
 from srmdrill.subjects.clustering.hierarchy.cluster_distance import partition_mistake
 from srmdrill.subjects.clustering.hierarchy.hidden_number import hidden_among
 from srmdrill.subjects.clustering.kernel.graph import (
@@ -207,9 +207,8 @@ def _clusters_part(
     size = len(labels)
 
     def pieces(kept: Sequence[Edge]) -> Grouping:
-        return graph_tree(size, [kit.replace(e, weight=int(e not in kept)) for e in edges]).cut_at(
-            0
-        )
+        free_if_kept = [kit.replace(edge, weight=int(edge not in kept)) for edge in edges]
+        return graph_tree(size, free_if_kept).cut_at(0)
 
     advice = _advice(k)
     slips = [
@@ -225,7 +224,7 @@ def _clusters_part(
         also=(
             kit.Partition.of(labels, cut) for cut in tied_graph_partitions(size, edges, k=k).found
         ),
-        mistakes=(
+        mistakes=lambda: (
             partition_mistake(code, kit.Partition.of(labels, pieces(kept)), f"{why}. {advice}")
             for code, kept, why in slips
         ),
@@ -254,7 +253,7 @@ def _last_part(
         "last-edge",
         f"Calculate the weight of the edge whose removal first leaves {k} clusters.",
         kit.Number(tree[index].weight),
-        mistakes=(kit.number_mistake(code, edge.weight, why) for code, edge, why in slips),
+        mistakes=diagnosed((code, edge.weight, why) for code, edge, why in slips),
         possible=kit.among(edge.weight for edge in edges),
     )
 
@@ -294,12 +293,14 @@ def _missing_weight(
         x=hidden.weight,
     )
     work = sentence(f"{reason}, so the tree uses {name} with {companions}."), kit.equations([line])
-    prompt, mistakes = kit.prose("Calculate $x$."), (kit.number_mistake(*slip) for slip in slips)
-    key, possible = (
+    part = kit.part(
+        "missing-weight",
+        kit.prose("Calculate $x$."),
         kit.Number(hidden.weight),
-        hidden_among([e.weight for e in others], hidden.weight),
+        mistakes=diagnosed(slips),
+        possible=hidden_among([edge.weight for edge in others], hidden.weight),
     )
-    return kit.part("missing-weight", prompt, key, mistakes=mistakes, possible=possible), work
+    return part, work
 
 
 FAMILY = kit.Family(

@@ -8,7 +8,6 @@ from srmdrill import kit
 from srmdrill.subjects.clustering.common.fairness import clear_merges
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.hierarchy.agglomerated import (
-    LINKAGE_SLIPS,
     Agglomerated,
     Form,
     building_steps,
@@ -17,9 +16,9 @@ from srmdrill.subjects.clustering.hierarchy.agglomerated import (
     within_islr,
 )
 from srmdrill.subjects.clustering.hierarchy.cuts import (
-    MEASURING_SLIPS,
-    clusters_of,
+    TREE_MISTAKES,
     cut_part,
+    with_clusters,
     wrong_clusters,
     wrong_trees,
 )
@@ -31,14 +30,10 @@ from srmdrill.subjects.clustering.working.finished_tree import count_cut_step, w
 Item = TypeVar("Item")
 Solved: TypeAlias = tuple[kit.Part, Callable[[kit.Asked], Iterator[kit.Step]]]
 
-MISTAKES = (
-    LINKAGE_SLIPS
-    | MEASURING_SLIPS
-    | {
-        "old-partition": "kept the old clusters in place of clustering again",
-        "harmless-deletion": "picked an observation whose deletion changes nothing",
-    }
-)
+MISTAKES = TREE_MISTAKES | {
+    "old-partition": "kept the old clusters in place of clustering again",
+    "harmless-deletion": "picked an observation whose deletion changes nothing",
+}
 # Each with whether the deleted observation is named. Where it is not, it must be found.
 _FORMS: dict[kit.Difficulty, list[tuple[Form, bool]]] = {
     "easy": [(Form(7, 1, "single"), True), (Form(5, 0, "single"), True)],
@@ -140,15 +135,17 @@ def pose(given: Deletion) -> kit.Problem:
 
 
 def _recluster(given: Deletion, old: Grouping) -> Solved:
-    (row,), k, linkage = given.cluster([given.deleted], "deleted"), given.k, given.linkage
+    row, k, linkage = given.row(given.deleted, "deleted"), given.k, given.linkage
     rest, kept = given.without(row), given.struck(row, old)
     why = (
         f"{kept.text} is the old clustering with {given.deleted} struck out. The merges that "
         f"involved {given.deleted} have changed, so build the tree again."
     )
-    trees = wrong_trees(rest, linkage)
-    mistakes = [kit.Mistake("old-partition", kept, why)]
-    mistakes += wrong_clusters(trees, lambda other: given.restored(row, other.cut_to(k)))
+
+    def mistakes() -> Iterator[kit.Mistake]:
+        yield kit.Mistake("old-partition", kept, why)
+        trees = wrong_trees(rest, linkage)
+        yield from wrong_clusters(trees, lambda other: given.restored(row, other.cut_to(k)))
 
     def steps(asked: kit.Asked) -> Iterator[kit.Step]:
         tree = agglomerate(rest.space, linkage)
@@ -160,9 +157,10 @@ def _recluster(given: Deletion, old: Grouping) -> Solved:
 
     first, *tied = given.cuts_without(row)
     prompt = f"{given.deleted} is deleted and the rest are clustered again. Give the {k} clusters."
-    return kit.part(
-        "clusters-after", prompt, first, also=tied, mistakes=mistakes, possible=clusters_of(k)
-    ), steps
+    part = kit.part(
+        "clusters-after", prompt, first, also=tied, mistakes=mistakes, possible=with_clusters(k)
+    )
+    return part, steps
 
 
 def _find_deletion(given: Deletion, old: Grouping) -> Solved:

@@ -7,7 +7,7 @@ from srmdrill import kit
 from srmdrill.subjects.clustering.common.fairness import apart, clear_merges
 from srmdrill.subjects.clustering.common.givens import Points
 from srmdrill.subjects.clustering.common.random_data import around, heading, placed
-from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.common.slips import diagnosed, shared
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.hierarchy.agglomerated import opening, possible_heights
 from srmdrill.subjects.clustering.hierarchy.cluster_distance import (
@@ -23,7 +23,7 @@ from srmdrill.subjects.clustering.hierarchy.histories import (
 )
 from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate, linkage_distance
 from srmdrill.subjects.clustering.kernel.merge_tree import Merge, Tree
-from srmdrill.subjects.clustering.working.display import data_block
+from srmdrill.subjects.clustering.working.display import plotted_data
 from srmdrill.subjects.clustering.working.distances import sentence
 from srmdrill.subjects.clustering.working.finished_tree import tree_step
 from srmdrill.subjects.clustering.working.merging import merge_steps
@@ -111,7 +111,7 @@ def pose(given: Inverting) -> kit.Problem:
         definition = "An inversion is a merge that is lower than the one before it."
         text = opening(given.setting, data, "centroid")
         yield sentence(text if asked.is_exam else f"{text} {definition}")
-        yield data_block(data, plotted=len(data.features) == 2)
+        yield plotted_data(data)
 
     def working(asked: kit.Asked) -> Iterator[kit.Step]:
         count = tree.merges.index(after) + 1 if asked.is_exam else None
@@ -189,8 +189,8 @@ def _height_part(data: Dataset, trees: Sequence[Tree], midpoints: Tree, which: s
         f"Calculate the height of the merge that is {which}.",
         kit.Number(after.height),
         also=(kit.Number(_inversions(tree)[0][1].height) for tree in trees),
-        mistakes=[
-            *(kit.number_mistake(*slip) for slip in slips),
+        mistakes=lambda: [
+            *diagnosed(slips),
             *(slip.at(*sides) for slip in measuring_slips(data, "centroid")),
             *(slip.at(*sides) for slip in metric_slips(data, "centroid")),
         ],

@@ -7,7 +7,6 @@ from srmdrill.subjects.clustering.common.fairness import clear_merges
 from srmdrill.subjects.clustering.common.slips import shared
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.hierarchy.agglomerated import (
-    LINKAGE_SLIPS,
     Agglomerated,
     Form,
     building_steps,
@@ -15,7 +14,7 @@ from srmdrill.subjects.clustering.hierarchy.agglomerated import (
     tie_note,
     within_islr,
 )
-from srmdrill.subjects.clustering.hierarchy.cuts import MEASURING_SLIPS, cut_part, wrong_trees
+from srmdrill.subjects.clustering.hierarchy.cuts import TREE_MISTAKES, cut_part, wrong_trees
 from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.points import Cluster
@@ -28,7 +27,7 @@ from srmdrill.subjects.clustering.working.finished_tree import (
     with_lesson,
 )
 
-MISTAKES = LINKAGE_SLIPS | MEASURING_SLIPS | shared("wrong-cut")
+MISTAKES = TREE_MISTAKES | shared("wrong-cut")
 # Each with its K, or with 0 to run backwards.
 # Easy only looks distances up, exam computes them, and hard weights by size.
 _FORMS: dict[kit.Difficulty, list[tuple[Form, int]]] = {

@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.common.random_data import as_points, label_groups
-from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.dataset import Dataset, position, say_point
+from srmdrill.subjects.clustering.common.slips import Slip, diagnosed, shared
+from srmdrill.subjects.clustering.dataset import Dataset, others, position, say_point
 from srmdrill.subjects.clustering.kernel.lloyd import Run
 from srmdrill.subjects.clustering.kernel.points import (
     Cluster,
@@ -22,16 +22,13 @@ from srmdrill.subjects.clustering.kernel.points import (
     squared_distance,
     wcss,
 )
-from srmdrill.subjects.clustering.kmeans.hidden_point import others
 from srmdrill.subjects.clustering.kmeans.runs import Started, by_manhattan, draw_start, is_clear
 from srmdrill.subjects.clustering.kmeans.sums import (
     CENTROID_MISTAKES,
     WCSS,
     WCSS_MISTAKES,
-    Slip,
     centroid_mistakes,
     coordinates,
-    diagnosed,
     distance,
     squares_about,
     wcss_mistakes,
@@ -110,7 +107,7 @@ def pose(given: Converging) -> kit.Problem:
         return _backward(given, given.missing)
     data, runs = given.dataset(), given.runs()
     run = runs[0]
-    (row,) = given.cluster([given.target], "target") if given.target else (0,)
+    row = given.row(given.target, "target") if given.target else 0
     label, own, clusters = data.labels[row], run.assignment[row], members(run.assignment, given.k)
     early = [
         ("stopped-early", grouping_of(each.assignment), _STOPPED.format(number))
@@ -151,7 +148,7 @@ def pose(given: Converging) -> kit.Problem:
             f"Find the centroid of the final cluster that holds {label}.",
             position(run.centroids[own]),
             also=(position(each.centroids[each.assignment[row]]) for each in runs),
-            mistakes=[
+            mistakes=lambda: [
                 *(_as_centroid(*each) for each in places),
                 *centroid_mistakes(data, clusters[own]),
                 *(_as_centroid(*each) for each in strays),
@@ -165,7 +162,7 @@ def pose(given: Converging) -> kit.Problem:
             f"Calculate the {WCSS} of the final clusters.",
             kit.Number(run.wcss),
             also=(kit.Number(each.wcss) for each in runs),
-            mistakes=[
+            mistakes=lambda: [
                 *diagnosed(priced(*each) for each in early),
                 *wcss_mistakes(data, run.grouping, *(priced(*each) for each in blocks)),
             ],
@@ -248,7 +245,7 @@ def _distance_part(
 
 def _backward(given: Started, label: str) -> kit.Problem:
     """From two final clusters on a line, how far an observation can lie."""
-    data, (hidden,) = given.dataset(), given.cluster([label], "missing")
+    data, hidden = given.dataset(), given.row(label, "missing")
     fits = len(given.clusters) == 2 and len(data.features) == 1
     kit.require(fits, "missing", "needs two `clusters` of points with one value each")
     clusters = given.clusters_of(given.clusters, "clusters")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from srmdrill import kit
+from srmdrill.subjects.clustering.common.slips import Slip, diagnosed
 from srmdrill.subjects.clustering.dataset import Dataset, position, say_point
 from srmdrill.subjects.clustering.kernel.lloyd import Run, lloyd
 from srmdrill.subjects.clustering.kernel.points import (
@@ -16,7 +17,6 @@ from srmdrill.subjects.clustering.kernel.points import (
 from srmdrill.subjects.clustering.kernel.space import Space
 from srmdrill.subjects.clustering.kmeans.hidden_point import (
     RECOVERY_MISTAKES,
-    others,
     recovery_part,
     recovery_step,
 )
@@ -25,11 +25,8 @@ from srmdrill.subjects.clustering.kmeans.sums import (
     CENTROID_MISTAKES,
     WCSS,
     WCSS_MISTAKES,
-    Slip,
     centroid_mistakes,
     coordinates,
-    diagnosed,
-    least_at,
     other_centroids,
     squares_about,
     stands_out,
@@ -103,7 +100,9 @@ def pose(given: Stepping) -> kit.Problem:
 
     def moved_by(typed: kit.Number | kit.Point) -> kit.Partition:
         places = [coordinates(typed), *centers[1:]]
-        nearest = [least_at([squares_about([point], at) for at in places]) for point in data.points]
+        nearest = [
+            kit.lowest(squares_about([point], at) for at in places)[0] for point in data.points
+        ]
         return data.partition(grouping_of(nearest))
 
     moved = kit.part(
@@ -119,7 +118,7 @@ def pose(given: Stepping) -> kit.Problem:
         f"Calculate the {WCSS} after the first iteration, about the new clusters' own centroids.",
         kit.Number(run.wcss),
         also=(kit.Number(each.wcss) for each in runs),
-        mistakes=[*diagnosed(numbers), *wcss_mistakes(data, clusters)],
+        mistakes=lambda: [*diagnosed(numbers), *wcss_mistakes(data, clusters)],
         follow=wcss_of_partition(data, "clusters"),
         possible=kit.POSITIVE,
     )
@@ -166,7 +165,7 @@ def _new_centroid_part(data: Dataset, runs: Sequence[Run]) -> kit.Part:
         kit.prose("Find the new centroid of cluster 1, which started at {{ old|point }}.", old=old),
         position(runs[0].centroids[0]),
         also=(position(run.centroids[0]) for run in runs),
-        mistakes=[
+        mistakes=lambda: [
             kit.Mistake("stale-centroid", position(old), why),
             *centroid_mistakes(data, cluster),
             *other_centroids(data, cluster, clusters),
@@ -176,11 +175,8 @@ def _new_centroid_part(data: Dataset, runs: Sequence[Run]) -> kit.Part:
 
 
 def _backward(given: Stepping, data: Dataset, run: Run, objective: kit.Part) -> kit.Problem:
-    (hidden,), clusters = (
-        given.cluster([given.missing], "missing"),
-        members(run.assignment, given.k),
-    )
-    own, rest = run.assignment[hidden], others(range(data.size), hidden)
+    hidden, clusters = given.row(given.missing, "missing"), members(run.assignment, given.k)
+    own, rest = run.assignment[hidden], data.others(hidden)
     cluster, center = clusters[own], run.centroids[own]
     kit.require(given.centers and not run.tied, "missing", "needs `centers`, and no ties")
     kit.require(len(cluster) > 1, "missing", "must not be alone in its cluster")

@@ -5,16 +5,16 @@ from math import comb
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.fairness import clear_merges
+from srmdrill.subjects.clustering.common.slips import Slip, diagnosed, positive
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.hierarchy.agglomerated import (
-    LINKAGE_SLIPS,
     Agglomerated,
     Form,
     building_steps,
     question,
     within_islr,
 )
-from srmdrill.subjects.clustering.hierarchy.cuts import MEASURING_SLIPS, cut_part
+from srmdrill.subjects.clustering.hierarchy.cuts import TREE_MISTAKES, cut_part
 from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
 from srmdrill.subjects.clustering.kernel.optimum import optimal
 from srmdrill.subjects.clustering.kernel.points import Grouping, sum_of_squares, wcss
@@ -31,8 +31,7 @@ from srmdrill.subjects.clustering.working.finished_tree import count_cut_step, w
 from srmdrill.subjects.clustering.working.kmeans_steps import WCSS_RULE, sum_line
 
 MISTAKES = {
-    **LINKAGE_SLIPS,
-    **MEASURING_SLIPS,
+    **TREE_MISTAKES,
     **WCSS_MISTAKES,
     "assumed-equal": "assumed that k-means and the tree give the same clusters",
     "one-objective": "gave one clustering's WCSS in place of the difference",
@@ -83,18 +82,15 @@ def pose(given: Contest) -> kit.Problem:
         f"never undoes a merge, and k-means can reach {kit.say(least)}."
     )
 
-    def slips() -> Iterator[tuple[str, kit.Real, kit.Text]]:
+    def slips() -> Iterator[Slip]:
         why = f"is the WCSS of the tree's cut. Subtract the least, {kit.say(least)}."
         yield "one-objective", cost, why
         why = f"is the least WCSS. Subtract it from the cut's, {kit.say(cost)}."
         yield "one-objective", least, why
         both = zip(formula_slips(data, cut), formula_slips(data, best), strict=True)
-        for (code, first, why), (_, second, _) in both:
-            yield (
-                code,
-                first - second,
-                f"is {kit.say(first)} − {kit.say(second)}. Each figure {why}",
-            )
+        for (code, first, fault), (_, second, _) in both:
+            figures = f"{kit.say(first)} − {kit.say(second)}"
+            yield code, first - second, f"is {figures}. Each figure {fault}"
         for slip in cutting.mistakes:
             assert isinstance(slip.answer, kit.Partition)
             told = kit.prose("uses other clusters for the tree. {{ why }}", why=slip.feedback)
@@ -119,12 +115,8 @@ def pose(given: Contest) -> kit.Problem:
             f"for {k} clusters?",
             kit.Number(cost - least),
             also=(kit.Number(wcss(points, other) - least) for other in cuts),
-            mistakes=[
-                *(
-                    kit.number_mistake(*slip)
-                    for slip in slips()
-                    if kit.exact.compare(slip[1], 0) > 0
-                ),
+            mistakes=lambda: [
+                *diagnosed(positive(slips())),
                 kit.number_mistake("assumed-equal", 0, equal),
             ],
             follow=kit.Follow(("tree-clusters", "kmeans-clusters"), gap),

@@ -32,7 +32,7 @@ from srmdrill.subjects.clustering.hierarchy.histories import pairwise_steps
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, linkage_distance
 from srmdrill.subjects.clustering.kernel.points import Cluster, Point
 from srmdrill.subjects.clustering.kernel.space import Metric
-from srmdrill.subjects.clustering.working.display import data_block
+from srmdrill.subjects.clustering.working.display import plotted_data
 from srmdrill.subjects.clustering.working.distances import (
     convention,
     distance_line,
@@ -128,7 +128,7 @@ def pose(given: Separated) -> kit.Problem:
     def stem(asked: kit.Asked) -> Iterator[kit.Block]:
         notes = (convention(x, is_exam=asked.is_exam) for x in _among(asked, linkages))
         yield sentence(opening + cluster_distance.metric_note(data) + "".join(notes))
-        yield data_block(data, clusters, plotted=len(data.features) == 2)
+        yield plotted_data(data, clusters)
 
     def working(asked: kit.Asked) -> Iterator[kit.Step]:
         wanted = _among(asked, linkages)
@@ -147,10 +147,8 @@ def _part(data: Dataset, linkage: Linkage, clusters: Sequence[Cluster]) -> kit.P
     id, name = f"{linkage}-distance", linkage_name(linkage)
     if len(clusters) > 2:
         prompt = f"Under {name}, calculate the distance between the two closest clusters."
-        stage, slips = (
-            stage_of(data, linkage, clusters),
-            cluster_distance.measuring_slips(data, linkage),
-        )
+        stage = stage_of(data, linkage, clusters)
+        slips = cluster_distance.measuring_slips(data, linkage)
         return cluster_distance.next_height_part(id, prompt, data, linkage, stage, slips)
     a, b = clusters
     # Between two clusters of points, complete linkage is itself the largest distance.
@@ -159,7 +157,7 @@ def _part(data: Dataset, linkage: Linkage, clusters: Sequence[Cluster]) -> kit.P
         id,
         f"Calculate the distance between clusters 1 and 2 under {name}.",
         kit.Number(linkage_distance(data.space, linkage, a, b)),
-        mistakes=[
+        mistakes=lambda: [
             *cluster_distance.distance_mistakes(data, linkage, a, b),
             *_within(data, linkage, a, b),
             *(slip.at(a, b) for slip in cluster_distance.metric_slips(data, linkage)),

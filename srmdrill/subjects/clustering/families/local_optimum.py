@@ -12,7 +12,7 @@ from srmdrill.subjects.clustering.common.cluster_settings import spelled, story
 from srmdrill.subjects.clustering.common.fairness import clear_least
 from srmdrill.subjects.clustering.common.givens import Points
 from srmdrill.subjects.clustering.common.random_data import label_groups, scattered
-from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.common.slips import Slip, diagnosed, shared
 from srmdrill.subjects.clustering.dataset import Dataset, say_point
 from srmdrill.subjects.clustering.kernel.lloyd import Run, lloyd
 from srmdrill.subjects.clustering.kernel.outcomes import MOST_OUTCOMES
@@ -37,10 +37,7 @@ from srmdrill.subjects.clustering.kmeans.splits import (
 from srmdrill.subjects.clustering.kmeans.sums import (
     WCSS,
     WCSS_MISTAKES,
-    Slip,
-    diagnosed,
     formula_slips,
-    least_at,
     listed_mistakes,
     manhattan_slips,
     wcss_mistakes,
@@ -154,22 +151,21 @@ def pose(given: Restarted) -> kit.Problem:
     early = [wcss(data.points, grouping_of(run.rounds[0].assignment)) for run in runs]
     go_on = "from stopping after one iteration. Repeat until nothing moves."
     names = [f"run {n + 1}" for n in range(count)]
-    slips: list[Slip] = [
-        *(
-            (code, costs[n], f"is {what} WCSS, from {names[n]}. {better}")
-            for code, n, what in worse
-        ),
-        ("averaged-runs", Fraction(sum(costs), count), f"averages the runs. {better}"),
-        *formula_slips(data, runs[kept].grouping),
-        *manhattan_slips(data, runs[kept].grouping),
-        ("stopped-early", min(early), f"comes {go_on}"),
-    ]
+
+    def slips() -> Iterator[Slip]:
+        for code, n, what in worse:
+            yield code, costs[n], f"is {what} WCSS, from {names[n]}. {better}"
+        yield "averaged-runs", Fraction(sum(costs), count), f"averages the runs. {better}"
+        yield from formula_slips(data, runs[kept].grouping)
+        yield from manhattan_slips(data, runs[kept].grouping)
+        yield "stopped-early", min(early), f"comes {go_on}"
+
     values = kit.part(
         "each-wcss",
         "Calculate the final WCSS of each run.",
         kit.Numbers.of(costs),
         also=map(kit.Numbers.of, allowed),
-        mistakes=[
+        mistakes=lambda: [
             *listed_mistakes(data, [run.grouping for run in runs], names),
             kit.Mistake("stopped-early", kit.Numbers.of(early), f"These come {go_on}"),
         ],
@@ -190,14 +186,16 @@ def pose(given: Restarted) -> kit.Problem:
             )
             for code, n, what in worse
         ),
-        follow=kit.Follow((values.id,), lambda typed: kit.Choice(least_at(typed.values), count)),
+        follow=kit.Follow(
+            (values.id,), lambda typed: kit.Choice(kit.lowest(typed.values)[0], count)
+        ),
     )
     exam = kit.part(
         "best-run-wcss",
         f"Calculate the final {WCSS} of the run that should be kept.",
         kit.Number(least),
         also=(kit.Number(min(each)) for each in allowed),
-        mistakes=diagnosed(slips),
+        mistakes=lambda: diagnosed(slips()),
         possible=kit.POSITIVE,
     )
     return kit.problem(
@@ -242,7 +240,7 @@ def _optimum_part(data: Dataset, kept: Run) -> kit.Part:
         f"That run may or may not be the global optimum. Calculate the least possible WCSS for {k} "
         "clusters.",
         kit.Number(wcss(data.points, best)),
-        mistakes=[
+        mistakes=lambda: [
             kit.number_mistake("assumed-optimal", kept.wcss, why),
             *wcss_mistakes(data, best),
         ],

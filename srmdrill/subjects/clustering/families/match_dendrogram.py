@@ -7,7 +7,6 @@ from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.common.fairness import clear_merges
 from srmdrill.subjects.clustering.common.slips import shared
 from srmdrill.subjects.clustering.hierarchy.agglomerated import (
-    LINKAGE_SLIPS,
     Agglomerated,
     Form,
     building_steps,
@@ -15,7 +14,7 @@ from srmdrill.subjects.clustering.hierarchy.agglomerated import (
     slipped_trees,
     within_islr,
 )
-from srmdrill.subjects.clustering.hierarchy.cuts import MEASURING_SLIPS, wrong_trees
+from srmdrill.subjects.clustering.hierarchy.cuts import TREE_MISTAKES, wrong_trees
 from srmdrill.subjects.clustering.hierarchy.drawings import (
     FUSION_RULE,
     Drawing,
@@ -27,8 +26,7 @@ from srmdrill.subjects.clustering.kernel.ties import tied_trees
 from srmdrill.subjects.clustering.working.finished_tree import dendrogram, tree_step
 
 MISTAKES = {
-    **LINKAGE_SLIPS,
-    **MEASURING_SLIPS,
+    **TREE_MISTAKES,
     **shared("leaf-order"),
     "wrong-tree": "picked a tree that fuses some observations at the wrong height",
 }
@@ -189,7 +187,7 @@ def pose(given: Matching) -> kit.Problem:
         kit.Choice(right[0]),
         also=map(kit.Choice, right),
         options=(_figure(option, small=True) for option in given.options),
-        mistakes=map(mistake, faults),
+        mistakes=lambda: map(mistake, faults),
     )
     return kit.problem("Matching a dendrogram", stem, [part], steps)
 

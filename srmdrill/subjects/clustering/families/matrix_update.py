@@ -11,7 +11,7 @@ from srmdrill.subjects.clustering.common.slips import OTHER_LINKAGE, shared
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.hierarchy import cluster_distance, hidden_number
 from srmdrill.subjects.clustering.hierarchy.agglomerated import opening
-from srmdrill.subjects.clustering.hierarchy.cluster_distance import Slip, both
+from srmdrill.subjects.clustering.hierarchy.cluster_distance import WrongMeasure, both
 from srmdrill.subjects.clustering.hierarchy.hidden_number import Gapped, with_whole_average
 from srmdrill.subjects.clustering.kernel.agglomerative import agglomerate
 from srmdrill.subjects.clustering.kernel.points import Cluster, Point
@@ -139,7 +139,7 @@ def pose(given: Updating) -> kit.Problem:
         yield kit.step("Find the next merge", how, fusion(data, stage), gives_answer=True)
 
     why = f"is where {data.name(new)} formed. Update the matrix, and take its smallest entry."
-    stale = kit.number_mistake("wrong-merge", made[-1].distances[made[-1].fused], why)
+    stale = kit.number_mistake("wrong-merge", made[-1].height, why)
     prompt = "Calculate the height of the next merge."
     follow = kit.Follow(("row", "next-cluster"), own_height)
     parts = [
@@ -159,9 +159,9 @@ def _weights(size: int, made: Sequence[Stage]) -> list[Fraction]:
     return [Fraction(1, 2 ** sum(i in union(each.fused) for each in made)) for i in range(size)]
 
 
-def _unweighted(data: Dataset, made: Sequence[Stage]) -> Slip:
+def _unweighted(data: Dataset, made: Sequence[Stage]) -> WrongMeasure:
     weight = _weights(data.size, made)
-    return Slip(
+    return WrongMeasure(
         "average-of-averages",
         lambda a, b: sum(data.space.distance(i, j) * weight[i] * weight[j] for i in a for j in b),
         lambda a, b: (
@@ -172,7 +172,11 @@ def _unweighted(data: Dataset, made: Sequence[Stage]) -> Slip:
 
 
 def _row_part(
-    data: Dataset, stage: Stage, new: Cluster, others: Sequence[Cluster], slips: Sequence[Slip]
+    data: Dataset,
+    stage: Stage,
+    new: Cluster,
+    others: Sequence[Cluster],
+    slips: Sequence[WrongMeasure],
 ) -> kit.Part:
     right = [stage.distances[min(new, other), max(new, other)] for other in others]
     mistakes = []
@@ -200,7 +204,7 @@ def _backward(
     facts: Callable[[kit.Asked], str],
 ) -> kit.Problem:
     """Only one entry of the updated matrix holds x, and the others are all above the height."""
-    gap, (a, b), height = given.gap(), stage.fused, stage.distances[stage.fused]
+    gap, (a, b), height = given.gap(), stage.fused, stage.height
     kit.require(given.linkage == "average", "missing", "needs average linkage")
     kit.require(
         hidden_number.spans(gap, a, b), "missing", "must be a pair that the next merge joins"

@@ -8,7 +8,7 @@ from operator import attrgetter
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.fairness import clear_merges
 from srmdrill.subjects.clustering.common.random_data import unpatterned
-from srmdrill.subjects.clustering.common.slips import PAIRWISE_LINKAGES, shared, squared_height
+from srmdrill.subjects.clustering.common.slips import METRIC_MISTAKES, PAIRWISE_LINKAGES, shared
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.hierarchy import hidden_number
 from srmdrill.subjects.clustering.hierarchy.agglomerated import (
@@ -19,13 +19,10 @@ from srmdrill.subjects.clustering.hierarchy.agglomerated import (
     possible_heights,
     question,
     slipped_trees,
+    squared_height,
     within_islr,
 )
-from srmdrill.subjects.clustering.hierarchy.cluster_distance import (
-    METRIC_MISTAKES,
-    both_ends,
-    other_metric,
-)
+from srmdrill.subjects.clustering.hierarchy.cluster_distance import both_ends, other_metric
 from srmdrill.subjects.clustering.hierarchy.histories import squared_heights
 from srmdrill.subjects.clustering.hierarchy.merges import Merges
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate, linkage_distance

@@ -9,11 +9,11 @@ from srmdrill import kit
 from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.common.givens import Points
 from srmdrill.subjects.clustering.common.random_data import as_points
-from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.common.slips import Slip, diagnosed
+from srmdrill.subjects.clustering.dataset import Dataset, others
 from srmdrill.subjects.clustering.kernel.points import Cluster, mean, wcss
 from srmdrill.subjects.clustering.kmeans.hidden_point import (
     RECOVERY_MISTAKES,
-    others,
     recovery_part,
     recovery_step,
 )
@@ -31,7 +31,7 @@ from srmdrill.subjects.clustering.kmeans.splits import (
     widest_gap_rival,
     widest_gaps,
 )
-from srmdrill.subjects.clustering.kmeans.sums import Slip, diagnosed, squares_about, wcss_with
+from srmdrill.subjects.clustering.kmeans.sums import squares_about, wcss_with
 from srmdrill.subjects.clustering.working.display import points_table
 from srmdrill.subjects.clustering.working.kmeans_steps import centroid_line, sum_line, wcss_rule
 

@@ -7,7 +7,7 @@ from srmdrill import kit
 from srmdrill.subjects.clustering.common.fairness import clear_merges
 from srmdrill.subjects.clustering.common.givens import Distances
 from srmdrill.subjects.clustering.common.random_data import around, heading, placed
-from srmdrill.subjects.clustering.common.slips import PAIRWISE_LINKAGES, shared
+from srmdrill.subjects.clustering.common.slips import PAIRWISE_LINKAGES, diagnosed, shared
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.hierarchy import cluster_distance
 from srmdrill.subjects.clustering.hierarchy.agglomerated import check_linkages, possible_heights
@@ -19,7 +19,7 @@ from srmdrill.subjects.clustering.hierarchy.histories import (
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate, linkage_distance
 from srmdrill.subjects.clustering.kernel.merge_tree import Merge, Tree
 from srmdrill.subjects.clustering.kernel.points import Cluster, mean
-from srmdrill.subjects.clustering.working.display import data_block, points_table
+from srmdrill.subjects.clustering.working.display import plotted_data, points_table
 from srmdrill.subjects.clustering.working.distances import (
     convention,
     distance_line,
@@ -84,9 +84,9 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Outlying | None:
     (name,) = labels[-1]
     given = Outlying(outlier=name, linkages=linkages, missing=name if hidden else "", **fields)
     data = given.dataset()
-    (outlier,) = given.cluster([name], "outlier")
+    outlier = given.row(name, "outlier")
     if len(sizes) == 1:
-        rest = [i for i in range(data.size) if i != outlier]
+        rest = data.others(outlier)
         width = max(data.space.distance(*pair) for pair in combinations(rest, 2))
         return given if min(data.space.distance(outlier, i) for i in rest) > width + 1 else None
     trees = [agglomerate(data.space, linkage) for linkage in linkages]
@@ -98,8 +98,8 @@ def pose(given: Outlying) -> kit.Problem:
     data, linkages, name = given.dataset(), given.linkages, given.outlier
     check_linkages(given, linkages, "linkages")
     kit.require(data.size > 2, "points", "must hold at least three observations")
-    (outlier,) = given.cluster([name], "outlier")
-    rest = tuple(i for i in range(data.size) if i != outlier)
+    outlier = given.row(name, "outlier")
+    rest = data.others(outlier)
     trees = {linkage: every_tree(data, linkage) for linkage in linkages}
     last = all(meeting(t, [outlier]) is t.merges[-1] for each in trees.values() for t in each)
     opening = (
@@ -115,7 +115,7 @@ def pose(given: Outlying) -> kit.Problem:
 
     def stem(asked: kit.Asked) -> Iterator[kit.Block]:
         yield sentence(opening + _conventions(asked, _among(asked, linkages)))
-        yield data_block(data, plotted=len(data.features) == 2)
+        yield plotted_data(data)
 
     def working(asked: kit.Asked) -> Iterator[kit.Step]:
         wanted = _among(asked, linkages)
@@ -152,19 +152,19 @@ def _host(merge: Merge, outlier: int) -> Cluster:
 def _height_part(data: Dataset, linkage: Linkage, outlier: int, trees: Sequence[Tree]) -> kit.Part:
     tree, name = trees[0], data.labels[outlier]
     merge = meeting(tree, [outlier])
-    host, rest = _host(merge, outlier), tuple(i for i in range(data.size) if i != outlier)
-    why = f"measures to all of the others, but {name} joins {data.name(host)} before they all fuse."
-    mistakes = [
-        kit.number_mistake(
-            "joined-last", linkage_distance(data.space, linkage, rest, (outlier,)), why
-        ),
-        *cluster_distance.distance_mistakes(data, linkage, host, (outlier,)),
-    ]
-    if index := tree.merges.index(merge):
-        before = tree.merges[index - 1]
-        why = f"is where {data.name(before.members)} forms, one merge before {name} joins."
-        mistakes.append(kit.number_mistake("wrong-merge", before.height, why))
-    mistakes += (slip.at(host, (outlier,)) for slip in cluster_distance.metric_slips(data, linkage))
+    host, alone = _host(merge, outlier), (outlier,)
+
+    def mistakes() -> Iterator[kit.Mistake]:
+        to_all = linkage_distance(data.space, linkage, data.others(outlier), alone)
+        why = f"measures to all of the others, but {name} joins {data.name(host)}"
+        yield kit.number_mistake("joined-last", to_all, f"{why} before they all fuse.")
+        yield from cluster_distance.distance_mistakes(data, linkage, host, alone)
+        if index := tree.merges.index(merge):
+            before = tree.merges[index - 1]
+            why = f"is where {data.name(before.members)} forms, one merge before {name} joins."
+            yield kit.number_mistake("wrong-merge", before.height, why)
+        yield from (slip.at(host, alone) for slip in cluster_distance.metric_slips(data, linkage))
+
     # An outlier that joins last under complete linkage does so at the largest distance itself.
     unbounded = data.points and linkage == "complete" and merge is tree.merges[-1]
     return kit.part(
@@ -232,10 +232,8 @@ def _backward(
         for other in PAIRWISE_LINKAGES
     ]
     slips.append(("height-for-value", height, f"is the height itself. {advice}"))
-    mistakes = (kit.number_mistake(*slip) for slip in slips)
-    value_part = kit.part(
-        "value", kit.prose("Calculate $x$."), kit.Number(value), mistakes=mistakes
-    )
+    prompt = kit.prose("Calculate $x$.")
+    value_part = kit.part("value", prompt, kit.Number(value), mistakes=diagnosed(slips))
     return kit.problem(_TITLE, stem, [value_part, *map(later_part, later, parts[1:])], working)
 
 

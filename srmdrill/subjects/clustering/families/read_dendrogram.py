@@ -6,8 +6,9 @@ from fractions import Fraction
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.common.givens import Labelled
-from srmdrill.subjects.clustering.common.slips import miscounts, shared, wrong_cuts
+from srmdrill.subjects.clustering.common.slips import shared
 from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.hierarchy.cuts import miscounts, wrong_cuts
 from srmdrill.subjects.clustering.hierarchy.drawings import FUSION_RULE, Drawing, random_drawing
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.points import Cluster
@@ -79,7 +80,7 @@ def pose(given: Reading) -> kit.Problem:
     data, tree = given.tree.solved()
     named, names, height = Labelled(labels=data.labels), kit.listed(given.pair), given.height
     pair = named.cluster(given.pair, "pair")
-    leaf = named.cluster([given.leaf], "leaf")[0] if given.leaf else None
+    leaf = named.row(given.leaf, "leaf") if given.leaf else None
     fused = meeting(tree, pair)
     where = f"{names} meet where {data.name(fused.left)} fuses with {data.name(fused.right)}"
 
@@ -94,7 +95,7 @@ def pose(given: Reading) -> kit.Problem:
             "fusion-height",
             f"At what height do {names} first belong to the same cluster?",
             kit.Number(fused.height),
-            mistakes=_wrong_heights(data, tree, pair, where),
+            mistakes=lambda: _wrong_heights(data, tree, pair, where),
             possible=kit.among(given.tree.heights),
         )
         if given.nesting:
@@ -189,7 +190,7 @@ def _nesting(data: Dataset, tree: Tree, height: Distance, names: str) -> kit.Par
         "most-clusters",
         f"A cut leaves {names} in the same cluster. At most, how many clusters does it leave?",
         kit.Count(count),
-        mistakes=[
+        mistakes=lambda: [
             *(kit.Mistake("wrong-cut", kit.Count(n), f"{n} {why}") for n, why in slips if n),
             *miscounts(data, clusters),
         ],

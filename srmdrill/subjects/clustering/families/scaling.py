@@ -19,13 +19,12 @@ from srmdrill.subjects.clustering.common.nearest_point import (
     nearest_part,
 )
 from srmdrill.subjects.clustering.common.random_data import as_points, scattered
-from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.common.slips import Slip, diagnosed, shared
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.hierarchy.agglomerated import LINKAGE_SLIPS, building_steps
 from srmdrill.subjects.clustering.hierarchy.cuts import cut_part
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate
 from srmdrill.subjects.clustering.kernel.points import Point, mean, squared_distance, variances
-from srmdrill.subjects.clustering.kernel.space import Space
 from srmdrill.subjects.clustering.working.display import data_block
 from srmdrill.subjects.clustering.working.distances import convention, distance_line, linkage_name
 from srmdrill.subjects.clustering.working.finished_tree import count_cut_step, with_lesson
@@ -143,11 +142,11 @@ def _stem(given: Rescaled, asked: kit.Asked, how: kit.Text) -> Iterator[kit.Bloc
 
 def _neighbors(given: Rescaled, before: Dataset, after: Dataset) -> kit.Problem:
     kit.require(given.target, "target", "must name an observation, unless `k` is given")
-    (target,), label = given.cluster([given.target], "target"), given.target
+    target, label = given.row(given.target, "target"), given.target
     old, new = nearest(before, target)[0], nearest(after, target)[0]
     stale = "is nearest in the original units. Measure every distance again after rescaling."
 
-    def slips() -> Iterator[tuple[str, kit.Real, str]]:
+    def slips() -> Iterator[Slip]:
         why = f"is the new distance to {before.labels[old]}, which {stale}"
         yield "unscaled", after.space.distance(target, old), why
         yield from _scaling_slips(given, given.points[target], given.points[new])
@@ -155,9 +154,8 @@ def _neighbors(given: Rescaled, before: Dataset, after: Dataset) -> kit.Problem:
         yield "squared", distance * distance, "is the squared distance. Take the root."
         why = f"is the distance to {before.labels[old]} in the original units. Rescale first."
         yield "unscaled", before.space.distance(target, old), why
-        blocks = Space.of_points(after.points, "manhattan", after.standardized)
         why = "is the Manhattan distance. Square each difference, add, and take the root."
-        yield "used-manhattan", blocks.distance(target, new), why
+        yield "used-manhattan", after.measured_by("manhattan").space.distance(target, new), why
 
     def steps(asked: kit.Asked) -> Iterator[kit.Step]:
         if not asked.is_exam:
@@ -185,7 +183,7 @@ def _neighbors(given: Rescaled, before: Dataset, after: Dataset) -> kit.Problem:
             "distance-after",
             f"Calculate the distance from {label} to its nearest neighbor {given.when}.",
             kit.Number(after.space.distance(target, new)),
-            mistakes=(kit.number_mistake(*slip) for slip in slips()),
+            mistakes=lambda: diagnosed(slips()),
             follow=distance_to_chosen(after, target, "nearest-after"),
             possible=kit.POSITIVE,
         ),
@@ -226,7 +224,7 @@ def _clusters(given: Rescaled, before: Dataset, after: Dataset) -> kit.Problem:
     return kit.problem(_TITLE, stem, parts, steps)
 
 
-def _scaling_slips(given: Rescaled, a: Point, b: Point) -> Iterator[tuple[str, kit.Real, str]]:
+def _scaling_slips(given: Rescaled, a: Point, b: Point) -> Iterator[Slip]:
     def weighted(weights: list[Fraction]) -> kit.Real:
         return kit.exact.sqrt(squared_distance(a, b, weights))
 
@@ -274,7 +272,7 @@ def _rescaled_line(given: Rescaled, after: Dataset, i: int, j: int) -> kit.Node:
 
 def _backward(given: Points, label: str, labels: Sequence[str]) -> kit.Problem:
     """Squared distances are linear in c², so at most one positive c makes two of them equal."""
-    data, (target,) = given.dataset(), given.cluster([label], "target")
+    data, target = given.dataset(), given.row(label, "target")
     rivals = given.cluster(labels, "rivals")
     two_others = len(rivals) == 2 and target not in rivals
     kit.require(two_others, "rivals", "must name two other observations")

@@ -9,7 +9,7 @@ from srmdrill import kit
 from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.common.givens import Points
 from srmdrill.subjects.clustering.common.random_data import scattered
-from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.common.slips import Slip, diagnosed, positive, shared
 from srmdrill.subjects.clustering.dataset import position, say_point
 from srmdrill.subjects.clustering.kernel.points import (
     Point,
@@ -28,14 +28,7 @@ from srmdrill.subjects.clustering.kmeans.between_sum import (
     manhattan_between,
 )
 from srmdrill.subjects.clustering.kmeans.clustered import draw_clustered
-from srmdrill.subjects.clustering.kmeans.sums import (
-    WCSS_MISTAKES,
-    Slip,
-    coordinates,
-    diagnosed,
-    positive,
-    wcss_mistakes,
-)
+from srmdrill.subjects.clustering.kmeans.sums import WCSS_MISTAKES, coordinates, wcss_mistakes
 from srmdrill.subjects.clustering.working.display import cell, data_block
 from srmdrill.subjects.clustering.working.kmeans_steps import (
     WCSS_RULE,
@@ -150,19 +143,19 @@ def _from_data(given: Decomposed) -> kit.Problem:
             "tss",
             _ASK_TOTAL,
             kit.Number(whole),
-            mistakes=others("TSS") + wcss_mistakes(data, [everyone]),
+            mistakes=lambda: others("TSS") + wcss_mistakes(data, [everyone]),
         ),
         kit.part(
             "wcss",
             "Calculate the WCSS.",
             kit.Number(within),
-            mistakes=others("WCSS") + wcss_mistakes(data, clusters),
+            mistakes=lambda: others("WCSS") + wcss_mistakes(data, clusters),
         ),
         kit.part(
             "bss",
             _ASK_BETWEEN,
             kit.Number(sums["BSS"]),
-            mistakes=[
+            mistakes=lambda: [
                 *diagnosed(between_slips(summary)),
                 *others("BSS"),
                 *diagnosed([("wrong-sign", whole + within, why), manhattan_between(summary)]),
@@ -214,22 +207,11 @@ def _from_summaries(given: Decomposed) -> kit.Problem:
         )
 
     if given.missing:
-        id, prompt = (
-            "cluster-squares",
-            f"Calculate the sum of squares within cluster {given.missing}.",
-        )
-        slips = [
-            (
-                "wrong-sum",
-                within,
-                f"is the whole WCSS. Take away {kit.say(known)} for the other clusters.",
-            ),
-            (
-                "wrong-sum",
-                whole - known,
-                f"forgets the BSS. Take that away too: it is {kit.say(between)}.",
-            ),
-        ]
+        id = "cluster-squares"
+        prompt = f"Calculate the sum of squares within cluster {given.missing}."
+        every_cluster = f"is the whole WCSS. Take away {kit.say(known)} for the other clusters."
+        no_bss = f"forgets the BSS. Take that away too: it is {kit.say(between)}."
+        slips = [("wrong-sum", within, every_cluster), ("wrong-sum", whole - known, no_bss)]
     else:
         id, prompt = "tss", _ASK_TOTAL
         why = f"The TSS is the WCSS plus the BSS, {kit.say(within)} + {kit.say(between)}."
@@ -259,7 +241,7 @@ def _from_summaries(given: Decomposed) -> kit.Problem:
             id,
             prompt,
             kit.Number(last(between)),
-            mistakes=diagnosed([*carried(*wrong), *slips, *carried(blocks)]),
+            mistakes=lambda: diagnosed([*carried(*wrong), *slips, *carried(blocks)]),
             follow=kit.Follow(("bss",), lambda typed: kit.Number(last(typed.value))),
             possible=kit.between(0.01, whole - known) if given.missing else kit.between(within),
         ),

@@ -6,10 +6,9 @@ from math import ceil, floor
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.fairness import clear_merges
-from srmdrill.subjects.clustering.common.slips import OTHER_LINKAGE, miscounts, shared, wrong_cuts
+from srmdrill.subjects.clustering.common.slips import OTHER_LINKAGE, shared
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.hierarchy.agglomerated import (
-    LINKAGE_SLIPS,
     Agglomerated,
     Form,
     building_steps,
@@ -20,9 +19,11 @@ from srmdrill.subjects.clustering.hierarchy.agglomerated import (
     within_islr,
 )
 from srmdrill.subjects.clustering.hierarchy.cuts import (
-    MEASURING_SLIPS,
+    TREE_MISTAKES,
+    miscounts,
     mismeasured_trees,
     wrong_clusters,
+    wrong_cuts,
 )
 from srmdrill.subjects.clustering.hierarchy.hidden_number import (
     MISSING_ENTRY_MISTAKES,
@@ -43,8 +44,7 @@ from srmdrill.subjects.clustering.working.finished_tree import (
 
 MISTAKES = (
     MISSING_ENTRY_MISTAKES
-    | LINKAGE_SLIPS
-    | MEASURING_SLIPS
+    | TREE_MISTAKES
     | shared("merges-for-clusters", "singletons-left-out", "wrong-cut")
 )
 # Easy only looks distances up, and exam computes them. Hard weights by size, or runs backwards.
@@ -135,7 +135,7 @@ def pose(given: HeightCut) -> kit.Problem:
         f"How many clusters does a cut at height {kit.say(height)} leave?",
         kit.Count(count),
         also=(kit.Count(len(each)) for each in cuts),
-        mistakes=[
+        mistakes=lambda: [
             *counts([slip for slip in linked if slip[0] in OTHER_LINKAGE]),
             *miscounts(data, cuts[0]),
             *counts(measured),
@@ -146,7 +146,7 @@ def pose(given: HeightCut) -> kit.Problem:
         f"Give the clusters that a cut at height {kit.say(height)} leaves.",
         data.partition(cuts[0]),
         also=map(data.partition, cuts),
-        mistakes=[
+        mistakes=lambda: [
             *wrong_clusters(linked, cut),
             *squared,
             *wrong_cuts(data, tree, height),

@@ -9,10 +9,10 @@ from srmdrill.subjects.clustering.common.cluster_settings import story
 from srmdrill.subjects.clustering.common.fairness import clear_least
 from srmdrill.subjects.clustering.common.givens import Points
 from srmdrill.subjects.clustering.common.random_data import grouped
-from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.common.slips import Slip, diagnosed, shared
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.hierarchy import cluster_distance
-from srmdrill.subjects.clustering.hierarchy.cluster_distance import Slip, both, stage_of
+from srmdrill.subjects.clustering.hierarchy.cluster_distance import WrongMeasure, both, stage_of
 from srmdrill.subjects.clustering.hierarchy.hidden_number import X, hidden_among
 from srmdrill.subjects.clustering.kernel.agglomerative import linkage_distance
 from srmdrill.subjects.clustering.kernel.points import (
@@ -69,11 +69,11 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Warded | None:
     )
     data, clusters = given.dataset(), given.clusters_of(labels, "clusters")
     nearest = stage_of(data, "centroid", clusters)
-    if nearest.distances[nearest.fused] < 3 or not clear_least(nearest.distances.values()):
+    if nearest.height < 3 or not clear_least(nearest.distances.values()):
         return None  # the clusters overlap, or no one pair is plainly the nearest
     cheapest = stage_of(data, "ward", clusters)
     if not several:
-        cost = cheapest.distances[cheapest.fused]
+        cost = cheapest.height
         if hard:
             return None if kit.exact.exact_places(cost) is None else given
         # Two slips are roots, so a key that has just gained a digit is often the longest option.
@@ -94,10 +94,10 @@ def pose(given: Warded) -> kit.Problem:
         return f"{given.setting} {cluster_distance.numbered(data, clusters)} {wcss}{least}".lstrip()
 
     if given.missing:
-        return _backward(data, clusters, given.cluster([given.missing], "missing")[0], opening)
+        return _backward(data, clusters, given.row(given.missing, "missing"), opening)
     stage, slips = stage_of(data, "ward", clusters), _slips(data)
     before = Fraction(sum(sum_of_squares(data.points_of(cluster)) for cluster in clusters))
-    cost = stage.distances[stage.fused]
+    cost = stage.height
 
     def own_cost(formed: kit.Group) -> kit.Number | None:
         costs = {union(pair): each for pair, each in stage.distances.items()}
@@ -134,7 +134,7 @@ def pose(given: Warded) -> kit.Problem:
     )
 
 
-def _slips(data: Dataset) -> list[Slip]:
+def _slips(data: Dataset) -> list[WrongMeasure]:
     def weight(a: Cluster, b: Cluster) -> str:
         return f"({len(a)} × {len(b)})/({len(a)} + {len(b)})"
 
@@ -142,7 +142,7 @@ def _slips(data: Dataset) -> list[Slip]:
         return f"is the whole sum of squares of {data.name(union((a, b)))}"
 
     return [
-        Slip(
+        WrongMeasure(
             "centroid-distance",
             partial(linkage_distance, data.space, "centroid"),
             lambda a, b: (
@@ -150,12 +150,12 @@ def _slips(data: Dataset) -> list[Slip]:
                 f"multiply by {weight(a, b)} for their sizes."
             ),
         ),
-        Slip(
+        WrongMeasure(
             "merged-wcss",
             lambda a, b: sum_of_squares(data.points_of(a + b)),
             lambda a, b: f"{merged(a, b)}. Subtract what the two clusters had before the merge.",
         ),
-        Slip(
+        WrongMeasure(
             "no-size-weight",
             lambda a, b: squared_distance(mean(data.points_of(a)), mean(data.points_of(b))),
             lambda a, b: (
@@ -163,7 +163,7 @@ def _slips(data: Dataset) -> list[Slip]:
                 f"Multiply it by {weight(a, b)} for their sizes."
             ),
         ),
-        Slip(
+        WrongMeasure(
             "software-height",
             lambda a, b: kit.exact.sqrt(2 * linkage_distance(data.space, "ward", a, b)),
             lambda a, b: f"is √(2 × increase), the height that some software draws. {rule('ward')}",
@@ -171,8 +171,10 @@ def _slips(data: Dataset) -> list[Slip]:
     ]
 
 
-def _one_merge_parts(stage: Stage, slips: Sequence[Slip], before: Fraction) -> list[kit.Part]:
-    cost = stage.distances[stage.fused]
+def _one_merge_parts(
+    stage: Stage, slips: Sequence[WrongMeasure], before: Fraction
+) -> list[kit.Part]:
+    cost = stage.height
     why = "is the WCSS of the two separate clusters. Once merged, they share one centroid."
     return [
         kit.part(
@@ -186,18 +188,15 @@ def _one_merge_parts(stage: Stage, slips: Sequence[Slip], before: Fraction) -> l
             "Calculate the Ward linkage between the two clusters: the increase in the WCSS that "
             "merging them causes.",
             kit.Number(cost),
-            mistakes=(slip.at(*stage.fused) for slip in slips),
+            mistakes=lambda: (slip.at(*stage.fused) for slip in slips),
             follow=kit.Follow(("wcss",), lambda after: kit.Number(after.value - before)),
         ),
     ]
 
 
 def _total_part(data: Dataset, stage: Stage, before: Fraction, cost_part: kit.Part) -> kit.Part:
-    cost, advice = (
-        stage.distances[stage.fused],
-        f"Add the increase to the {kit.say(before)} before it.",
-    )
-    slips: list[tuple[str, kit.Real, kit.Text]] = [
+    cost, advice = stage.height, f"Add the increase to the {kit.say(before)} before it."
+    slips: list[Slip] = [
         ("increase-only", cost, f"is only the increase. {advice}"),
         ("before-merge", before, f"is the WCSS before {both(data, stage.fused)} merge."),
     ]
@@ -214,7 +213,7 @@ def _total_part(data: Dataset, stage: Stage, before: Fraction, cost_part: kit.Pa
         "wcss",
         "Calculate the WCSS of the whole clustering after the next merge.",
         kit.Number(before + cost),
-        mistakes=(kit.number_mistake(*slip) for slip in slips),
+        mistakes=diagnosed(slips),
         follow=kit.Follow(("increase",), lambda increase: kit.Number(increase.value + before)),
     )
 
@@ -222,7 +221,7 @@ def _total_part(data: Dataset, stage: Stage, before: Fraction, cost_part: kit.Pa
 def _lesson(data: Dataset, stage: Stage) -> Iterator[kit.Block]:
     by_centroid = stage_of(data, "centroid", stage.clusters)
     nearest, gaps = by_centroid.fused, by_centroid.distances
-    dearer = stage.distances[nearest] > stage.distances[stage.fused]
+    dearer = stage.distances[nearest] > stage.height
     if dearer and gaps[nearest] < gaps[stage.fused]:
         yield sentence(
             f"{both(data, nearest)} have the nearest centroids, but their sizes cost more."
@@ -244,7 +243,7 @@ def _backward(
     cost = weight * (moved - fixed) ** 2
     known = [data.points[member][0] for member in b if member != unknown]
     advice = f"The increase is {weight} times the squared distance between the centroids."
-    centers: list[tuple[str, kit.Real, str]] = [
+    centers: list[Slip] = [
         ("no-size-weight", sign * kit.exact.sqrt(cost) + fixed, f"leaves out the sizes. {advice}"),
         ("wrong-root", 2 * fixed - moved, f"has cluster 2 on the wrong side of {kit.say(fixed)}."),
     ]
@@ -290,16 +289,14 @@ def _backward(
         "centroid",
         "Find the centroid of cluster 2.",
         kit.Number(moved),
-        mistakes=(
-            kit.number_mistake(*slip) for slip in [*centers, ("other-centroid", fixed, swapped)]
-        ),
+        mistakes=diagnosed([*centers, ("other-centroid", fixed, swapped)]),
     )
     value_part = kit.part(
         "value",
         kit.prose("Calculate $x$."),
         kit.Number(value(moved)),
         mistakes=[
-            *(kit.number_mistake(code, value(center), why) for code, center, why in centers),
+            *diagnosed((code, value(center), why) for code, center, why in centers),
             kit.number_mistake("centroid-for-point", moved, "is the centroid of cluster 2, not x."),
             kit.number_mistake("other-centroid", value(fixed), swapped),
         ],

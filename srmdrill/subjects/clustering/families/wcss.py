@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.dataset import position, say_point
+from srmdrill.subjects.clustering.common.slips import Slip
+from srmdrill.subjects.clustering.dataset import others, position, say_point
 from srmdrill.subjects.clustering.kernel.points import Cluster, mean, sum_of_squares, wcss
 from srmdrill.subjects.clustering.kmeans.clustered import Clustered, draw_clustered
 from srmdrill.subjects.clustering.kmeans.hidden_point import (
     RECOVERY_MISTAKES,
-    others,
     recovery_part,
     recovery_step,
 )
@@ -16,7 +16,6 @@ from srmdrill.subjects.clustering.kmeans.sums import (
     CENTROID_MISTAKES,
     WCSS,
     WCSS_MISTAKES,
-    Slip,
     centroid_mistakes,
     coordinates,
     other_centroids,
@@ -83,7 +82,7 @@ def pose(given: Clustered) -> kit.Problem:
         "cluster-squares",
         f"Calculate the sum of squares within {name}.",
         kit.Number(own),
-        mistakes=mistakes([cluster]),
+        mistakes=lambda: mistakes([cluster]),
         follow=kit.Follow((first.id,), own_after),
         possible=kit.POSITIVE,
     )
@@ -91,7 +90,7 @@ def pose(given: Clustered) -> kit.Problem:
         "wcss",
         f"Calculate the {WCSS}.",
         kit.Number(whole),
-        mistakes=mistakes(clusters),
+        mistakes=lambda: mistakes(clusters),
         follow=kit.Follow((within.id,), lambda typed: kit.Number(typed.value + whole - own)),
         possible=kit.POSITIVE,
     )

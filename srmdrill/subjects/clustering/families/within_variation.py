@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import combinations
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.common.slips import Slip, diagnosed, positive, shared
+from srmdrill.subjects.clustering.dataset import Dataset, others
 from srmdrill.subjects.clustering.kernel.points import (
     Cluster,
     manhattan,
@@ -17,15 +17,11 @@ from srmdrill.subjects.clustering.kernel.points import (
     wcss,
 )
 from srmdrill.subjects.clustering.kmeans.clustered import Clustered, draw_clustered
-from srmdrill.subjects.clustering.kmeans.hidden_point import others
 from srmdrill.subjects.clustering.kmeans.sums import (
     MANHATTAN,
     WCSS_MISTAKES,
-    Slip,
-    diagnosed,
     distance,
     one_cluster_slips,
-    positive,
     stands_out,
 )
 from srmdrill.subjects.clustering.working.display import plot, points_table, triangle
@@ -75,7 +71,7 @@ def pose(given: Clustered) -> kit.Problem:
             "total-variation",
             "Calculate the total within-cluster variation.",
             kit.Number(whole),
-            mistakes=diagnosed(_slips(data, clusters)),
+            mistakes=lambda: diagnosed(_slips(data, clusters)),
             follow=kit.Follow(("variation",), lambda typed: kit.Number(typed.value + whole - own)),
             possible=kit.POSITIVE,
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
+from math import comb
 from typing import NamedTuple
 
 from srmdrill import kit
@@ -11,8 +12,8 @@ from srmdrill.subjects.clustering.common.slips import OTHER_LINKAGE, PAIRWISE_LI
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
-from srmdrill.subjects.clustering.kernel.space import Metric
-from srmdrill.subjects.clustering.working.display import cell, data_block, plot
+from srmdrill.subjects.clustering.kernel.space import Distance, Metric
+from srmdrill.subjects.clustering.working.display import cell, plot, plotted_data
 from srmdrill.subjects.clustering.working.distances import (
     convention,
     linkage_name,
@@ -55,7 +56,9 @@ class Form(NamedTuple):
     metric: Metric = "euclidean"
 
     def draw(self, chance: kit.Chance) -> Drawn:
-        fields = observed(chance, self.size, self.dimensions, dense=self.linkage != "average")
+        # Where heights are entries, skip few numbers, or an absent option could be ruled out.
+        highest = 24 if self.linkage == "average" else comb(self.size, 2) + 3
+        fields = observed(chance, self.size, self.dimensions, 5 * self.size, (2, highest))
         return {"linkage": self.linkage, "metric": self.metric, **fields}
 
 
@@ -72,7 +75,7 @@ def question(
     given: Agglomerated, data: Dataset, more: str = "", *, is_exam: bool = False
 ) -> tuple[kit.Block, ...]:
     text = f"{opening(given.setting, data, given.linkage, is_exam=is_exam)} {more}"
-    return sentence(text), data_block(data, plotted=len(data.features) == 2)
+    return sentence(text), plotted_data(data)
 
 
 def possible_heights(data: Dataset, linkage: Linkage) -> kit.Possible:
@@ -96,6 +99,13 @@ def slipped_trees(data: Dataset, linkage: Linkage) -> Iterator[tuple[str, str, T
         if other != linkage:
             why = f"{linkage_name(other)}. {rule(linkage)}"
             yield f"used-{other}", why, agglomerate(data.space, other)
+
+
+def squared_height(data: Dataset, linkage: Linkage, height: Distance) -> Iterator[kit.Mistake]:
+    """Where the height is one square root, the number under it."""
+    if data.metric == "euclidean" and len(data.features) > 1 and linkage not in ("average", "ward"):
+        why = "is the squared distance. A height is the distance itself, so take the root."
+        yield kit.number_mistake("squared", height * height, why)
 
 
 def tie_note(asked: kit.Part) -> str:

@@ -6,7 +6,12 @@ from functools import partial
 from itertools import combinations
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.slips import OTHER_LINKAGE, PAIRWISE_LINKAGES, shared
+from srmdrill.subjects.clustering.common.slips import (
+    METRIC_MISTAKES,
+    OTHER_LINKAGE,
+    PAIRWISE_LINKAGES,
+    shared,
+)
 from srmdrill.subjects.clustering.dataset import Dataset, say_point
 from srmdrill.subjects.clustering.hierarchy.agglomerated import possible_heights
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, linkage_distance
@@ -23,11 +28,10 @@ from srmdrill.subjects.clustering.working.kmeans_steps import centroid_lines
 from srmdrill.subjects.clustering.working.merging import fusion
 from srmdrill.subjects.clustering.working.stages import Pair, Stage, stages, union
 
-METRIC_MISTAKES = shared("squared", "used-manhattan", "used-euclidean")
 MEASURING_MISTAKES = OTHER_LINKAGE | METRIC_MISTAKES | shared("sum-for-mean")
 
 
-class Slip(kit.Struct, frozen=True):
+class WrongMeasure(kit.Struct, frozen=True):
     """A wrong way to measure between two clusters."""
 
     code: str
@@ -64,7 +68,7 @@ def both_ends(data: Dataset, pair: Iterable[int]) -> str:
     return kit.listed(data.labels[end] for end in pair)
 
 
-def measuring_slips(data: Dataset, linkage: Linkage) -> Iterator[Slip]:
+def measuring_slips(data: Dataset, linkage: Linkage) -> Iterator[WrongMeasure]:
     space = data.space
 
     def why(other: Linkage, a: Cluster, b: Cluster) -> str:
@@ -91,10 +95,10 @@ def measuring_slips(data: Dataset, linkage: Linkage) -> Iterator[Slip]:
     for other in others if has_roots else PAIRWISE_LINKAGES:
         if other != linkage:
             measure = partial(linkage_distance, space, other)
-            yield Slip(f"used-{other}", measure, partial(why, other))
+            yield WrongMeasure(f"used-{other}", measure, partial(why, other))
     if has_roots and linkage != "ward":
         advice = "comes from squared distances. Take the square root of each one."
-        yield Slip("squared", squared, lambda a, b: advice)
+        yield WrongMeasure("squared", squared, lambda a, b: advice)
 
 
 def other_metric(data: Dataset) -> Iterator[tuple[str, str, Space]]:
@@ -109,14 +113,14 @@ def other_metric(data: Dataset) -> Iterator[tuple[str, str, Space]]:
         yield "used-euclidean", why, Space.of_points(data.points)
 
 
-def metric_slips(data: Dataset, linkage: Linkage) -> list[Slip]:
-    def slip(code: str, why: str, space: Space) -> Slip:
+def metric_slips(data: Dataset, linkage: Linkage) -> list[WrongMeasure]:
+    def slip(code: str, why: str, space: Space) -> WrongMeasure:
         def measure(a: Cluster, b: Cluster) -> kit.Real:
             if linkage == "centroid":
                 return manhattan(mean(data.points_of(a)), mean(data.points_of(b)))
             return linkage_distance(space, linkage, a, b)
 
-        return Slip(code, measure, lambda a, b: f"comes from {why}")
+        return WrongMeasure(code, measure, lambda a, b: f"comes from {why}")
 
     return [] if linkage == "ward" else [slip(*other) for other in other_metric(data)]
 
@@ -135,23 +139,23 @@ def stage_of(data: Dataset, linkage: Linkage, clusters: Sequence[Cluster]) -> St
 
 
 def next_cluster_part(
-    data: Dataset, stage: Stage, slips: Iterable[Slip], follow: kit.Follow | None = None
+    data: Dataset, stage: Stage, slips: Iterable[WrongMeasure], follow: kit.Follow | None = None
 ) -> kit.Part:
     def formed(pair: Pair) -> kit.Group:
         return kit.Group.of(data.labels, union(pair))
 
-    def mistake(slip: Slip) -> kit.Mistake:
+    def mistake(slip: WrongMeasure) -> kit.Mistake:
         pair = slip.closest(stage)
         seems = f"{both(data, pair)} seem closest at {kit.say(slip.measure(*pair))}"
         return kit.Mistake(slip.code, formed(pair), f"{seems}, but that {slip.why(*pair)}")
 
-    least = stage.distances[stage.fused]
+    least = stage.height
     return kit.part(
         "next-cluster",
         "Which observations are in the cluster that the next merge forms?",
         formed(stage.fused),
         also=(formed(pair) for pair, distance in stage.distances.items() if distance == least),
-        mistakes=map(mistake, slips),
+        mistakes=lambda: map(mistake, slips),
         follow=follow,
     )
 
@@ -162,27 +166,32 @@ def next_height_part(
     data: Dataset,
     linkage: Linkage,
     stage: Stage,
-    slips: Iterable[Slip],
+    slips: Iterable[WrongMeasure],
     *more: kit.Mistake,
     follow: kit.Follow | None = None,
 ) -> kit.Part:
     """The least distance in the table."""
 
-    def mistake(slip: Slip) -> kit.Mistake:
+    def mistake(slip: WrongMeasure) -> kit.Mistake:
         pair = slip.closest(stage)
-        beaten = stage.distances[pair] > stage.distances[stage.fused]
+        beaten = stage.distances[pair] > stage.height
         again = " Measured that way, another pair of clusters is closer." if beaten else ""
         return kit.number_mistake(slip.code, slip.measure(*pair), slip.why(*pair) + again)
 
-    mistakes = list(map(mistake, slips))
-    for pair in sorted(stage.distances, key=stage.distances.__getitem__)[1:3]:
-        why = f"is right for {both(data, pair)}, but {both(data, stage.fused)} would fuse lower."
-        mistakes.append(kit.number_mistake("wrong-pair", stage.distances[pair], why))
+    def mistakes() -> Iterator[kit.Mistake]:
+        yield from map(mistake, slips)
+        closest = both(data, stage.fused)
+        for pair in sorted(stage.distances, key=stage.distances.__getitem__)[1:3]:
+            why = f"is right for {both(data, pair)}, but {closest} would fuse lower."
+            yield kit.number_mistake("wrong-pair", stage.distances[pair], why)
+        yield from more
+        yield from map(mistake, metric_slips(data, linkage))
+
     return kit.part(
         id,
         prompt,
-        kit.Number(stage.distances[stage.fused]),
-        mistakes=[*mistakes, *more, *map(mistake, metric_slips(data, linkage))],
+        kit.Number(stage.height),
+        mistakes=mistakes,
         follow=follow,
         possible=possible_heights(data, linkage),
     )

@@ -1,18 +1,19 @@
 """Asking for the clusters of a cut, and the wrong trees that give other clusters."""
 
 from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.slips import PAIRWISE_LINKAGES, shared
+from srmdrill.subjects.clustering.common.slips import METRIC_MISTAKES, PAIRWISE_LINKAGES
 from srmdrill.subjects.clustering.dataset import Dataset
-from srmdrill.subjects.clustering.hierarchy.agglomerated import slipped_trees
+from srmdrill.subjects.clustering.hierarchy.agglomerated import LINKAGE_SLIPS, slipped_trees
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
-from srmdrill.subjects.clustering.kernel.points import squared_distance
+from srmdrill.subjects.clustering.kernel.points import Grouping, squared_distance
 from srmdrill.subjects.clustering.kernel.space import Space
 from srmdrill.subjects.clustering.kernel.ties import tied_partitions
 
-MEASURING_SLIPS = shared("used-manhattan", "used-euclidean", "squared")
+TREE_MISTAKES = LINKAGE_SLIPS | METRIC_MISTAKES  # those of `wrong_trees`
 
 
 def mismeasured_trees(data: Dataset, linkage: Linkage) -> Iterator[tuple[str, str, Tree]]:
@@ -40,7 +41,7 @@ def wrong_trees(data: Dataset, linkage: Linkage) -> list[tuple[str, str, Tree]]:
     return [*slipped_trees(data, linkage), *mismeasured_trees(data, linkage)]
 
 
-def clusters_of(k: int) -> kit.Possible:
+def with_clusters(k: int) -> kit.Possible:
     """An option with any other number of clusters could be struck out unread."""
     return kit.where(lambda partition: len(partition.groups) == k)
 
@@ -50,10 +51,13 @@ def cut_part(
 ) -> kit.Part:
     """A question whose answer is the cut into k clusters, or any that a tie allows."""
     first, *tied = map(data.partition, tied_partitions(data.space, linkage, k=k).found)
-    slips = wrong_clusters(wrong_trees(data, linkage), lambda tree: data.partition(tree.cut_to(k)))
-    return kit.part(
-        id, prompt, first, also=tied, mistakes=[*mistakes, *slips], possible=clusters_of(k)
-    )
+
+    def every_mistake() -> Iterator[kit.Mistake]:
+        yield from mistakes
+        trees = wrong_trees(data, linkage)
+        yield from wrong_clusters(trees, lambda tree: data.partition(tree.cut_to(k)))
+
+    return kit.part(id, prompt, first, also=tied, mistakes=every_mistake, possible=with_clusters(k))
 
 
 def wrong_clusters(
@@ -62,3 +66,34 @@ def wrong_clusters(
     for code, why, tree in trees:
         clusters = cut(tree)
         yield kit.Mistake(code, clusters, f"{clusters.text} comes from {why}")
+
+
+def wrong_cuts(data: Dataset, tree: Tree, height: Fraction) -> Iterator[kit.Mistake]:
+    """The clusters one merge short of a cut at this height, and one merge past it."""
+    count = len(tree.cut_at(height))
+    for wrong, does, side in ((count + 1, "undoes", "not above"), (count - 1, "keeps", "above")):
+        if 1 <= wrong <= data.size:
+            merge = tree.merges[data.size - max(count, wrong)]
+            clusters = data.partition(tree.cut_to(wrong))
+            yield kit.Mistake(
+                "wrong-cut",
+                clusters,
+                f"{clusters.text} {does} the merge of {data.name(merge.left)} and "
+                f"{data.name(merge.right)} at {kit.say(merge.height)}, which is {side} the cut at "
+                f"{kit.say(height)}.",
+            )
+
+
+def miscounts(data: Dataset, clusters: Grouping) -> Iterator[kit.Mistake]:
+    """Wrong counts of the right clusters."""
+    if kept := data.size - len(clusters):
+        yield kit.Mistake(
+            "merges-for-clusters",
+            kit.Count(kept),
+            f"{kept} is the number of merges that the cut keeps. Each one removes a cluster, so "
+            f"subtract them from the {data.size} observations.",
+        )
+    if alone := [data.name(cluster) for cluster in clusters if len(cluster) == 1]:
+        count = len(clusters) - len(alone)
+        why = f"{count} leaves out {kit.listed(alone)}. An observation on its own is a cluster too."
+        yield kit.Mistake("singletons-left-out", kit.Count(count), why)

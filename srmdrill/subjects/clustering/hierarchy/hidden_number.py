@@ -1,13 +1,13 @@
 """Questions that run backwards: one given number is printed as x, and must be found."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import combinations
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.givens import Distances
 from srmdrill.subjects.clustering.common.random_data import as_points
-from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.common.slips import Slip, diagnosed, shared
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.kernel.agglomerative import linkage_distance
 from srmdrill.subjects.clustering.kernel.points import Cluster, Point
@@ -90,11 +90,11 @@ def entry_working(data: Dataset, gap: Cluster, a: Cluster, b: Cluster) -> kit.Bl
     return kit.equations([average, solved])
 
 
-def _entry_mistakes(data: Dataset, gap: Cluster, a: Cluster, b: Cluster) -> Iterator[kit.Mistake]:
+def _entry_mistakes(data: Dataset, gap: Cluster, a: Cluster, b: Cluster) -> list[kit.Mistake]:
     known, height = known_entries(data, gap, a, b), linkage_distance(data.space, "average", a, b)
     pairs, size = len(known) + 1, len(a) + len(b)
     advice = f"The average is over {pairs} pairs, and x is just one of them."
-    slips: list[tuple[str, kit.Real, str]] = [
+    slips: list[Slip] = [
         ("height-as-distance", height, f"is the average itself. {advice}"),
         (
             "wrong-divisor",
@@ -107,7 +107,7 @@ def _entry_mistakes(data: Dataset, gap: Cluster, a: Cluster, b: Cluster) -> Iter
             f"gives x as much weight as all of the known distances together. {advice}",
         ),
     ]
-    return (kit.number_mistake(*slip) for slip in slips)
+    return diagnosed(slips)
 
 
 def _cross(a: Cluster, b: Cluster) -> list[Cluster]:

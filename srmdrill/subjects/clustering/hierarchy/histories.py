@@ -4,15 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.slips import PAIRWISE_LINKAGES, squared_height
+from srmdrill.subjects.clustering.common.slips import PAIRWISE_LINKAGES
 from srmdrill.subjects.clustering.dataset import Dataset
+from srmdrill.subjects.clustering.hierarchy.agglomerated import squared_height
 from srmdrill.subjects.clustering.hierarchy.cluster_distance import metric_note, other_metric
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.points import Cluster
 from srmdrill.subjects.clustering.kernel.space import Distance
 from srmdrill.subjects.clustering.kernel.ties import tied_trees
-from srmdrill.subjects.clustering.working.display import data_block
+from srmdrill.subjects.clustering.working.display import plotted_data
 from srmdrill.subjects.clustering.working.distances import (
     convention,
     distances_step,
@@ -54,7 +55,7 @@ def clustered_with(
     notes = metric_note(data) + "".join(convention(x, is_exam=is_exam) for x in linkages)
     text = f"{setting} The observations are clustered {how}.{notes}".lstrip()
     opening = kit.prose("{{ text }} {{ more }}", text=text, more=more)
-    return opening, data_block(data, plotted=len(data.features) == 2)
+    return opening, plotted_data(data)
 
 
 def meeting_step(

@@ -28,8 +28,7 @@ def linkage_distance(space: Space, linkage: Linkage, a: Cluster, b: Cluster) -> 
     if linkage == "average":
         return total([space.total_distance(a, b)], len(a) * len(b))
     if linkage in ("single", "complete"):
-        few, many = (a, b) if len(a) <= len(b) else (b, a)  # the quicker way round
-        return space.distance(*extreme_pair(space, min if linkage == "single" else max, few, many))
+        return space.distance(*extreme_pair(space, min if linkage == "single" else max, a, b))
     squared = _lattice(space, linkage).squared_centroid_distance(a, b)
     if linkage == "centroid":
         return sqrt(squared)
@@ -99,6 +98,10 @@ class _Extreme(Update):
     def merged(self, x: Key, y: Key, gap: Key, m: int, n: int, size: Any) -> Key:
         keeps_x = x < y if self.rule == "single" else x > y
         return (y, x)[keeps_x] if isinstance(keeps_x, bool) else keeps_x.choose(y, x)
+
+    def height(self, a: Cluster, b: Cluster, key: Key) -> Surd:
+        keys = self.space.keys
+        return self.space.distance(*next((i, j) for i in a for j in b if keys[i][j] == key))
 
     def key_type(self) -> type:
         is_short = all(isinstance(key, int) and key < 2**63 for key in map(max, self.space.keys))

@@ -208,51 +208,6 @@ def total(values: Iterable[Real], divisor: int = 1, counts: Iterable[int] | None
     return Surd(coefficients, denominator * divisor)
 
 
-def rounded(value: Real, places: int = 2) -> Fraction:
-    """Rounded half away from zero, as people and calculators do."""
-    return Fraction(_units(surd(value), places), 10**places)
-
-
-def decimal(value: Real, places: int = 2) -> str:
-    """`rounded`, written out with all of its places."""
-    units = _units(surd(value), places)
-    whole, rest = divmod(abs(units), 10**places)
-    return f"{'-' if units < 0 else ''}{whole}" + (f".{rest:0{places}}" if places else "")
-
-
-def places_needed(value: Real) -> int:
-    """Two decimal places, or enough for two significant digits of a value under 0.1."""
-    number, places = surd(value), 2
-    if number and abs(number._float) < 0.11:
-        size = abs(number)
-        while size < Fraction(1, 10 ** (places - 1)):
-            places += 1
-    return places
-
-
-def exact_places(value: Real, most: int = 4) -> int | None:
-    """The places that write the value exactly, when there are at most `most`."""
-    if isinstance(value, Surd) and not value.is_rational:
-        return None
-    return next((n for n in range(most + 1) if 10**n % value.denominator == 0), None)
-
-
-def _units(value: Surd, places: int) -> int:
-    scale: int = 10**places
-    if value.is_rational:
-        top, bottom = value.terms[0][1] * scale if value.terms else 0, value.denominator
-    else:
-        nearest = round(value._float * scale)
-        if abs(value._float * scale - nearest) + value._error * scale < 0.5:
-            return nearest
-        # An irrational is never on a half, so its distance from one has a definite sign.
-        units = 0
-        while abs(rest := value * scale - units) > Fraction(1, 2):
-            units += round(rest._close_fraction()) or (1 if rest > 0 else -1)
-        return units
-    return (2 * abs(top) + bottom) // (2 * bottom) * (1 if top > 0 else -1)
-
-
 @lru_cache(maxsize=8192)
 def _multiple(top: int, bottom: int, radicand: int) -> Surd:
     """Shared, and so is the sympy number that it becomes."""

@@ -6,9 +6,10 @@ from operator import mul
 from typing import Any
 
 from srmdrill import kit
+from srmdrill.subjects.clustering.common.slips import Slip
 from srmdrill.subjects.clustering.dataset import say_point
 from srmdrill.subjects.clustering.kernel.points import Point, manhattan, mean
-from srmdrill.subjects.clustering.kmeans.sums import MANHATTAN, Place, Slip, distance, squares_about
+from srmdrill.subjects.clustering.kmeans.sums import MANHATTAN, Place, distance, squares_about
 from srmdrill.subjects.clustering.working.distances import squares
 from srmdrill.subjects.clustering.working.kmeans_steps import sum_line
 

@@ -20,7 +20,7 @@ class Clustered(Points, frozen=True, kw_only=True):
 
     @property
     def hidden(self) -> int | None:
-        return self.cluster([self.missing], "missing")[0] if self.missing else None
+        return self.row(self.missing, "missing") if self.missing else None
 
     @property
     def focus(self) -> int:

@@ -1,20 +1,14 @@
 """Running backward, from a centroid to an observation that the question hides."""
 
-from collections.abc import Sequence
-
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.slips import shared
-from srmdrill.subjects.clustering.dataset import Dataset, position, say_point
+from srmdrill.subjects.clustering.dataset import Dataset, others, position, say_point
 from srmdrill.subjects.clustering.kernel.points import Cluster, mean
 
 RECOVERY_MISTAKES = {
     "wrong-count": "left an observation out of a cluster's size",
     **shared("unweighted-centroid"),
 }
-
-
-def others(cluster: Sequence[int], member: int) -> Cluster:
-    return tuple(row for row in cluster if row != member)
 
 
 def recovery_part(data: Dataset, cluster: Cluster, hidden: int, *more: kit.Mistake) -> kit.Part:

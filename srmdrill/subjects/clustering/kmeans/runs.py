@@ -12,8 +12,7 @@ from srmdrill.subjects.clustering.common.random_data import label_groups, scatte
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.kernel.lloyd import Run, lloyd, tied_runs
 from srmdrill.subjects.clustering.kernel.points import Assignment, Point, assignment_of, manhattan
-from srmdrill.subjects.clustering.kmeans.sums import least_at
-from srmdrill.subjects.clustering.working.display import data_block
+from srmdrill.subjects.clustering.working.display import plotted_data
 from srmdrill.subjects.clustering.working.kmeans_steps import LLOYD_RULE, centroid_symbol
 
 
@@ -70,7 +69,7 @@ class Started(Points, frozen=True, kw_only=True):
 
     def shown(self, data: Dataset) -> kit.Block:
         clusters = self.clusters_of(self.clusters, "clusters") if self.clusters else ()
-        return data_block(data, clusters, plotted=len(data.features) == 2)
+        return plotted_data(data, clusters)
 
 
 def lloyd_rule(from_centers: bool) -> str:
@@ -78,7 +77,7 @@ def lloyd_rule(from_centers: bool) -> str:
 
 
 def by_manhattan(points: Sequence[Point], centers: Sequence[Point]) -> Assignment:
-    return tuple(least_at([manhattan(point, center) for center in centers]) for point in points)
+    return tuple(kit.lowest(manhattan(point, center) for center in centers)[0] for point in points)
 
 
 def allowed_runs(points: Sequence[Point], field: str, **start: Any) -> tuple[Run, ...]:

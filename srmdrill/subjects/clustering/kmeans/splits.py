@@ -14,6 +14,7 @@ from srmdrill.subjects.clustering.kernel.points import (
     Cluster,
     Lattice,
     Point,
+    Weights,
     mean,
     sum_of_squares,
     wcss,
@@ -51,9 +52,9 @@ def cut(order: Sequence[int], places: Iterable[int]) -> Split:
     return tuple(tuple(sorted(order[start:end])) for start, end in edges)
 
 
-def split_costs(points: Sequence[Point], k: int) -> dict[Split, Fraction]:
+def split_costs(points: Sequence[Point], k: int, weights: Weights = None) -> dict[Split, Fraction]:
     """Every split into k runs with its WCSS, from the lowest cuts upward."""
-    order, squares = ascending(points), cache(Lattice.of(points).sum_of_squares)
+    order, squares = ascending(points), cache(Lattice.of(points, weights).sum_of_squares)
     splits = (cut(order, places) for places in combinations(range(1, len(order)), k - 1))
     return {split: sum(map(squares, split), Fraction(0)) for split in splits}
 
@@ -110,7 +111,7 @@ def split_parts(
             "least-wcss",
             f"Calculate the least possible {WCSS} for {k} clusters of all the data.",
             kit.Number(least),
-            mistakes=[*numbers, *slips, *wcss_mistakes(data, best[0])],
+            mistakes=lambda: [*numbers, *slips, *wcss_mistakes(data, best[0])],
             follow=wcss_of_partition(data, "clusters"),
             possible=kit.POSITIVE,
         ),

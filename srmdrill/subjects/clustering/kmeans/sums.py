@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.slips import shared
+from srmdrill.subjects.clustering.common.slips import Slip, diagnosed, shared
 from srmdrill.subjects.clustering.dataset import Dataset, position, say_point
 from srmdrill.subjects.clustering.kernel.points import (
     Cluster,
@@ -18,7 +18,6 @@ from srmdrill.subjects.clustering.kernel.points import (
 )
 
 Place: TypeAlias = Sequence[Any]  # Fractions, or the sympy numbers that a student typed
-Slip: TypeAlias = tuple[str, Any, str]  # a mistake's code, its number, and what that number does
 
 WCSS = "total within-cluster sum of squares"  # as a question that stands alone names it
 CENTROID_MISTAKES = {
@@ -34,15 +33,6 @@ WCSS_MISTAKES = {
     **shared("used-manhattan"),
 }
 MANHATTAN = "squares Manhattan distances. Square each difference first, and then add."
-
-
-def diagnosed(slips: Iterable[Slip]) -> list[kit.Mistake]:
-    return [kit.number_mistake(*slip) for slip in slips]
-
-
-def positive(slips: Iterable[Slip]) -> list[Slip]:
-    """A slip that gives a negative sum of squares would be noticed."""
-    return [slip for slip in slips if kit.exact.compare(slip[1], 0) > 0]
 
 
 def stands_out(chance: kit.Chance, key: Fraction) -> bool:
@@ -61,11 +51,6 @@ def squares_about(points: Iterable[Place], center: Place) -> Any:
 
 def distance(a: Point, b: Point) -> Any:
     return abs(a[0] - b[0]) if len(a) == 1 else kit.exact.sqrt(squared_distance(a, b))
-
-
-def least_at(values: Sequence[kit.Real]) -> int:
-    """The position of the first of the least values."""
-    return min(range(len(values)), key=lambda at: kit.exact.as_float(values[at]))
 
 
 def wcss_of_partition(data: Dataset, earlier: str) -> kit.Follow:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -25,9 +25,9 @@ from srmdrill.subjects.clustering.kernel.points import (
     standardized,
     standardizing_weights,
     sum_of_squares,
-    wcss,
 )
 from srmdrill.subjects.clustering.kernel.surds import Real
+from srmdrill.subjects.clustering.kmeans.splits import split_costs
 from srmdrill.subjects.clustering.solving import report
 from srmdrill.subjects.clustering.solving.source import Source
 from srmdrill.subjects.clustering.working import kmeans_steps as working
@@ -204,15 +204,9 @@ def _search_step(result: _Result, workable: bool) -> Step:
 
 
 def _splits_table(result: _Result, k: int) -> Block:
-    data = result.data
-    order = tuple(sorted(range(data.size), key=data.points.__getitem__))
-    splits = [
-        tuple(order[start:stop] for start, stop in pairwise((0, *cuts, data.size)))
-        for cuts in combinations(range(1, data.size), k - 1)
-    ]
-    costs = [wcss(data.points, split, result.weights) for split in splits]
-    rows = [(data.partition(s).text, say(cost)) for s, cost in zip(splits, costs, strict=True)]
-    best = [(row, 1) for row, cost in enumerate(costs) if cost == result.run.wcss]
+    costs = split_costs(result.data.points, k, result.weights)
+    rows = [(result.data.partition(split).text, say(cost)) for split, cost in costs.items()]
+    best = [(row, 1) for row, cost in enumerate(costs.values()) if cost == result.run.wcss]
     return table(["Clusters", "WCSS"], rows, marked=best, prose=[0])
 
 

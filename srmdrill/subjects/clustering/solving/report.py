@@ -22,8 +22,10 @@ from srmdrill.document import (
     p,
     table,
 )
+from srmdrill.document.values import fixed
 from srmdrill.errors import InputError
 from srmdrill.files.csv_output import csv_bytes
+from srmdrill.numbers.exact import decimal, exact_places, places_needed
 from srmdrill.problems.problem import Step, steps_blocks
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.kernel.merge_tree import longest_bits
@@ -37,15 +39,7 @@ from srmdrill.subjects.clustering.kernel.points import (
     variances,
 )
 from srmdrill.subjects.clustering.kernel.space import Metric, Space
-from srmdrill.subjects.clustering.kernel.surds import (
-    Real,
-    decimal,
-    exact_places,
-    places_needed,
-    rounded,
-    sqrt,
-    surd,
-)
+from srmdrill.subjects.clustering.kernel.surds import Real, sqrt, surd
 from srmdrill.subjects.clustering.solving.source import Source
 from srmdrill.subjects.clustering.working.display import data_block
 
@@ -127,8 +121,7 @@ def is_workable(source: Source) -> bool:
 
 def figures(value: Real | float) -> str:
     """A result from real data: four places, or more for a small value."""
-    number = Fraction(value) if isinstance(value, float) else value
-    return decimal(number, places_needed(number) + 2).replace("-", "−")
+    return fixed(value, places_needed(value) + 2)
 
 
 def exact_text(value: Real | None) -> str | None:
@@ -204,7 +197,7 @@ def _account(source: Source) -> str:
 def standard_scores(data: Dataset, columns: int | None = None) -> Dataset:
     """The z-scores of the first columns, or of all: rounded, to show and never to cluster."""
     scores = standardized([point[:columns] for point in data.points])
-    rows = [tuple(map(rounded, row)) for row in scores]
+    rows = [tuple(map(Fraction, map(decimal, row))) for row in scores]
     features = tuple(f"z({feature})" for feature in data.features[:columns])
     return Dataset(labels=data.labels, space=Space.of_points(rows), features=features)
 

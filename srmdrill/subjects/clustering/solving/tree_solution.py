@@ -3,27 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from srmdrill.document import (
-    Beside,
-    Block,
-    Callout,
-    Document,
-    Inline,
-    Table,
-    Together,
-    aside,
-    counted,
-    p,
-    table,
-)
-from srmdrill.document.values import say, shown
+from srmdrill.document import Beside, Block, Callout, Document, Together, aside, counted, p, table
+from srmdrill.document.values import say
 from srmdrill.problems.problem import Step
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.kernel import divisive
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate
 from srmdrill.subjects.clustering.kernel.graph import graph_tree, tied_graph_partitions
-from srmdrill.subjects.clustering.kernel.merge_tree import Tree
+from srmdrill.subjects.clustering.kernel.merge_tree import Merge, Tree
 from srmdrill.subjects.clustering.kernel.outcomes import Outcomes
 from srmdrill.subjects.clustering.kernel.points import Cluster, Grouping, assignment_of
 from srmdrill.subjects.clustering.kernel.space import Metric
@@ -33,8 +22,10 @@ from srmdrill.subjects.clustering.solving import report
 from srmdrill.subjects.clustering.solving.source import Source
 from srmdrill.subjects.clustering.working import distances, finished_tree
 from srmdrill.subjects.clustering.working import divisive_steps as top_down
-from srmdrill.subjects.clustering.working.display import data_block
+from srmdrill.subjects.clustering.working.display import data_block, plot, plotted_data
 from srmdrill.subjects.clustering.working.merging import WARD_NOTE, merge_steps
+
+_HEADINGS = {False: ("Merge", "Cluster", "With"), True: ("Split", "Cluster", "From")}  # by top_down
 
 
 class WantedCut(Struct, frozen=True):
@@ -142,9 +133,7 @@ def _solution(
             source,
             "Divisive clustering" if method.top_down else "Hierarchical clustering",
             method.name + (", on standardized columns" if data.standardized else ""),
-            given=[data_block(data, plotted=len(data.features) in (1, 2))]
-            if workable and not source.edges
-            else [],
+            given=[_pictured(data)] if workable and not source.edges else [],
             steps=_steps(data, tree, cut, method, workable),
             result=_result(data, tree, outcomes, workable),
         )
@@ -153,6 +142,10 @@ def _solution(
         return report.Solution(document, record)
     membership = report.Membership(source, assignment_of(outcomes.found[0]), outcomes)
     return report.Solution(document, record, membership)
+
+
+def _pictured(data: Dataset) -> Block:
+    return Beside((data_block(data), plot(data))) if len(data.features) == 1 else plotted_data(data)
 
 
 def _steps(
@@ -173,11 +166,8 @@ def _steps(
     picture: Block = finished_tree.dendrogram(data.labels, tree, cut=line, heights=workable)
     if workable:
         yield from method.steps()
-        history = (
-            _split_table(data, tree)
-            if method.top_down
-            else finished_tree.merge_table(data, tree.merges)
-        )
+        history = finished_tree.merge_table(data, _in_order(tree, method.top_down))
+        history = replace(history, header=(*_HEADINGS[method.top_down], "Height"))
         picture = Beside((history, picture))
     else:
         title = "Split the clusters" if method.top_down else "Merge the clusters"
@@ -185,17 +175,13 @@ def _steps(
     yield Step("Draw the dendrogram", p(), (Together((p(how), picture)),))
 
 
-def _split_table(data: Dataset, tree: Tree) -> Table:
-    rows: list[list[Inline]] = [
-        [str(number), data.name(merge.left), data.name(merge.right), shown(merge.height)]
-        for number, merge in enumerate(reversed(tree.merges), 1)
-    ]
-    return table(["Split", "Cluster", "From", "Height"], rows, prose=(1, 2))
+def _in_order(tree: Tree, top_down: bool) -> tuple[Merge, ...]:
+    return tree.merges[::-1] if top_down else tree.merges
 
 
 def _long_history(data: Dataset, tree: Tree, top_down: bool) -> Iterator[Block]:
     """Every merge in decimals, with a cluster known by its row and not by all of its members."""
-    merges = tree.merges[::-1] if top_down else tree.merges
+    merges = _in_order(tree, top_down)
     # A cluster is the only one of its size with its first member.
     row_of = {
         (merge.left[0], len(merge.left) + len(merge.right)): number
@@ -216,9 +202,8 @@ def _long_history(data: Dataset, tree: Tree, top_down: bool) -> Iterator[Block]:
         )
         for number, merge in enumerate(merges, 1)
     ]
-    header = ("Split", "Cluster", "From") if top_down else ("Merge", "Cluster", "With")
     yield aside(f"#1 stands for the cluster that row #1 {'splits' if top_down else 'forms'}.")
-    yield table([*header, "Size", "Height", ""], rows, prose=(1, 2))
+    yield table([*_HEADINGS[top_down], "Size", "Height", ""], rows, prose=(1, 2))
 
 
 def _result(

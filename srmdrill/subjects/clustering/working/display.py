@@ -15,19 +15,20 @@ def cell(value: kit.Real) -> kit.Inline:
     return kit.say(value) if is_short else kit.maths("{{ value }}", value=value)
 
 
-def data_block(
-    data: Dataset, clusters: Sequence[Cluster] = (), *, plotted: bool = False
-) -> kit.Block:
-    """The matrix, or the table of points with their cluster numbers and, if asked, their plot."""
-    if not data.points:
-        return pair_table(data, lambda i, j: cell(data.space.distance(i, j)))
-    across = points_table(data, clusters)
-    if not plotted:
+def data_block(data: Dataset, clusters: Sequence[Cluster] = ()) -> kit.Table:
+    """The matrix, or the table of points with their cluster numbers."""
+    if data.points:
+        return points_table(data, clusters)
+    return pair_table(data, lambda i, j: cell(data.space.distance(i, j)))
+
+
+def plotted_data(data: Dataset, clusters: Sequence[Cluster] = ()) -> kit.Block:
+    """The same, but points in the plane run down a table beside their plot."""
+    across = data_block(data, clusters)
+    if len(data.features) != 2:
         return across
-    if len(data.features) == 2:
-        header, *rows = zip(across.header, *across.rows, strict=True)
-        return kit.Beside((kit.table(header, rows), plot(data, clusters)))
-    return kit.Beside((across, plot(data, clusters)))
+    header, *rows = zip(across.header, *across.rows, strict=True)
+    return kit.Beside((kit.table(header, rows), plot(data, clusters)))
 
 
 def points_table(
@@ -46,9 +47,8 @@ def points_table(
         for row in rows if feature is None else [rows[feature]]:
             row[hidden + 1] = "?" if feature is None else kit.maths("x")
     if clusters:
-        number = _cluster_numbers(clusters)
-        names = (str(number[row] + 1) if row in number else "" for row in range(data.size))
-        rows.append(["Cluster", *names])
+        number = {row: str(n) for n, cluster in enumerate(clusters, 1) for row in cluster}
+        rows.append(["Cluster", *(number.get(row, "") for row in range(data.size))])
     return kit.table(["Observation", *data.labels], rows)
 
 
@@ -117,7 +117,3 @@ def plot(
     whole = not any(value % 1 for value in xs + ys)
     x, *y = (kit.plots.axis(feature, whole=whole) for feature in data.features[:2])
     return kit.plots.plot(*layers, x=x, y=None if flat else y[0], alt=alt + ".", equal=True)
-
-
-def _cluster_numbers(clusters: Sequence[Cluster]) -> dict[int, int]:
-    return {member: index for index, cluster in enumerate(clusters) for member in cluster}

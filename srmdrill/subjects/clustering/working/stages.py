@@ -18,6 +18,10 @@ class Stage(kit.Struct, frozen=True):
     distances: dict[Pair, Distance]
     fused: Pair
 
+    @property
+    def height(self) -> Distance:
+        return self.distances[self.fused]
+
 
 def closest(distances: dict[Pair, Distance]) -> Pair:
     return min(distances, key=distances.__getitem__)

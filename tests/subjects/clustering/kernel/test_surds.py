@@ -5,7 +5,8 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from srmdrill.subjects.clustering.kernel.surds import decimal, places_needed, sqrt, surd, total
+from srmdrill.numbers.exact import decimal, places_needed
+from srmdrill.subjects.clustering.kernel.surds import sqrt, surd, total
 
 fractions = st.fractions(min_value=-50, max_value=50, max_denominator=12)
 surds = st.lists(st.tuples(fractions, st.integers(0, 200)), max_size=4).map(
