@@ -13,7 +13,7 @@ from srmdrill.sets import own_questions
 from srmdrill.sets.generator import Slot
 from srmdrill.sets.holding import holding, reachable
 from srmdrill.sets.issued import check_points, pose_given, read_fields, read_given, stored
-from srmdrill.sets.written import as_listed, as_rows, as_text, check_fields, converted
+from srmdrill.sets.written import as_givens, as_listed, as_text, check_fields, converted
 from srmdrill.subjects import catalogue
 from srmdrill.subjects.authored.question import located
 from srmdrill.subjects.concepts.bank import Statement
@@ -89,14 +89,14 @@ def problem(entry: dict[str, Any], usual: Usual, markup: bool) -> BankEntry:
     known = (*_Source.__struct_fields__, *_Placing.__struct_fields__, *own_questions.field_names())
     check_fields(entry, known)
     layout = converted(as_listed(entry, _Placing), _Placing)
-    fields = _without(entry, "id", *_Placing.__struct_fields__)
+    fields = _without(entry, *_Placing.__struct_fields__)
     difficulty = layout.difficulty or usual.difficulty
     if "family" not in fields and "topic" not in fields:
         require("fix" not in fields, "fix", "holds a family's givens. Name a `family`")
-        own = own_questions.read_entry(_without(entry, *_Placing.__struct_fields__), markup)
+        own = own_questions.read_entry(fields, markup)
         return layout.entry([own if own.given else replace(own, difficulty=difficulty)], usual)
     require("question" not in fields, "question", "is your own, so leave out `family` and `topic`")
-    source = converted(fields | {"expect": as_text(fields.get("expect"))}, _Source)
+    source = converted(_without(fields, "id") | {"expect": as_text(fields.get("expect"))}, _Source)
     if source.family is None:
         return layout.entry(_of_topics(source.topics, difficulty, usual), usual)
     with located("`family`"):
@@ -109,7 +109,7 @@ def problem(entry: dict[str, Any], usual: Usual, markup: bool) -> BankEntry:
         slot = _on_topics(slot, source.topics)
     if source.fix:
         with located("in `fix`"):
-            slot = _held(slot, fields["fix"], may_move=layout.difficulty is None)
+            slot = _held(slot, source.fix, may_move=layout.difficulty is None)
     return layout.entry([slot], usual)
 
 
@@ -117,8 +117,9 @@ def own_statement(entry: dict[str, Any], usual: Usual, markup: bool) -> BankEntr
     check_fields(_without(entry, *Statement.__struct_fields__), ("text", "true", "why", "points"))
     layout = converted({"points": entry.get("points")}, _Placing)
     fields = {"markup": markup} | _without(entry, "points") | {"id": as_text(entry.get("id", ""))}
-    found = statement(converted(fields, Statement), usual)
-    return layout.entry(list(map(_checked, found.choices)), usual)
+    (slot,) = statement(converted(fields, Statement), usual).choices
+    _check_markup(slot.family.pose(slot.given))
+    return layout.entry([slot], usual)
 
 
 def statement(entry: Statement, usual: Usual) -> BankEntry:
@@ -130,10 +131,9 @@ def _without(entry: dict[str, Any], *names: str) -> dict[str, Any]:
     return {name: value for name, value in entry.items() if name not in names}
 
 
-def _checked(slot: Slot) -> Slot:
+def _check_markup(problem: Problem) -> None:
     """Markup that cannot be read is refused now, and not when the key is printed."""
-    list(slot.family.pose(slot.given).working())
-    return slot
+    list(problem.working())
 
 
 def _of_topics(topics: list[str], difficulty: Difficulty, usual: Usual) -> list[Slot]:
@@ -164,7 +164,7 @@ def _on_topics(slot: Slot, topics: list[str]) -> Slot:
 
 def _held(slot: Slot, written: dict[str, Any], may_move: bool) -> Slot:
     family = slot.family
-    fix = stored(read_fields(family.name, as_rows(as_listed(written, family.given), family.given)))
+    fix = stored(read_fields(family.name, as_givens(written, family.given)))
     difficulty, drawn = reachable(family, fix, slot.difficulty, may_move)
     if not any(map(family.within_syllabus, drawn)):
         family = replace(family, in_syllabus=False)
@@ -177,7 +177,7 @@ def _fixed(
     with located("in `given`"):
         slot = _given(family, fields, markup)
     if expect is not None:
-        _check(family.pose(slot.given), [expect] if isinstance(expect, str) else expect)
+        _check_expected(family.pose(slot.given), [expect] if isinstance(expect, str) else expect)
     return slot
 
 
@@ -185,14 +185,15 @@ def _given(family: Family[Any], fields: dict[str, Any], markup: bool) -> Slot:
     if family.name == catalogue.AUTHORED:
         require("draw" not in fields, "draw", "goes in an entry with no `family` or `given`")
         return own_questions.read_entry(fields, markup)
-    written = as_rows(as_listed(fields, family.given), family.given)
+    written = as_givens(fields, family.given)
     given = read_given(family.name, _marked_up(written, family.name) if markup else written)
-    pose_given(family.name, given)
-    slot = Slot(family=family, given=given)
-    return _checked(slot) if markup else slot
+    problem = pose_given(family.name, given)
+    if markup:
+        _check_markup(problem)
+    return Slot(family=family, given=given)
 
 
-def _check(problem: Problem, expected: list[str]) -> None:
+def _check_expected(problem: Problem, expected: list[str]) -> None:
     if len(expected) != len(problem.parts):
         raise InputError(f"`expect` needs {len(problem.parts)} answers, one for each part")
     for part, verdict in zip(problem.parts, grade_problem(problem, expected), strict=True):

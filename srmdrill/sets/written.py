@@ -77,8 +77,9 @@ def _words(kind: object) -> list[str]:
     return [word for inner in get_args(kind) for word in _words(inner)]
 
 
-def as_rows(given: dict[str, Any], kind: type[Given]) -> dict[str, Any]:
-    """In a table of numbers, `[0, 1, 2]` stands for `[[0], [1], [2]]`."""
+def as_givens(fields: dict[str, Any], kind: type[Given]) -> dict[str, Any]:
+    """As listed, and in a table of numbers, `[0, 1, 2]` stands for `[[0], [1], [2]]`."""
+    given = as_listed(fields, kind)
     return given | {
         field.name: [row if isinstance(row, list) else [row] for row in given[field.name]]
         for field in msgspec.structs.fields(kind)

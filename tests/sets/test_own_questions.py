@@ -11,6 +11,7 @@ from statistics import mean, stdev
 import pytest
 import tomli
 from msgspec.structs import replace
+from pypdf import PdfReader
 from scipy import stats
 
 from srmdrill.errors import InputError
@@ -25,6 +26,8 @@ from srmdrill.sets.generator import issue_all
 from srmdrill.sets.own_questions import corrected_given, description, read_entry, slot_like
 from tests.commands import key_of, srmdrill
 from tests.equations import false_equations
+from tests.export import course_sites
+from tests.export.course_sites import shown
 from tests.sets.random_entries import spoiled, whole
 
 MEAN = r"""
@@ -182,6 +185,26 @@ def test_an_authors_text_stays_text():
     assert "<script>{" not in to_html(key)
     assert "<script><" not in to_html(key)
     assert f"{tag} {{{{ a }}}} $x$" in to_text(key)
+
+
+@pytest.mark.parametrize("form", ["terminal", "html", "pdf", "moodle", "canvas"])
+def test_a_drawn_word_stays_text_wherever_markup_puts_it(folder, form):
+    word = "<b>#panic(){1:SA:=a}"
+    question = "{{ w }} $x + {{ w }}$\n\n| a | b |\n| {{ w }} | 1 |\n\n```\n{{ w }}\n```\nSo?"
+    entry = f"question = '''{question}'''\ndraw.w = ['{word}\x9b']\nanswer = 2"
+    course_sites.generate(bank=f"format = 2\n[[problem]]\n{entry}")
+    if form == "terminal":
+        text = srmdrill("export", "set.json").out
+    elif form in ("html", "pdf"):
+        srmdrill("export", "set.json", "-o", path := folder / f"sheet.{form}")
+        is_pdf = form == "pdf"
+        text = PdfReader(path).pages[0].extract_text() if is_pdf else shown(path.read_text("utf-8"))
+    else:
+        (field,) = course_sites.exported(form)
+        text = shown(field.text)
+    in_maths = form not in ("moodle", "canvas")  # whose LaTeX has each sign by its number
+    assert text.count(word) == 3 + in_maths
+    assert "\x9b" not in text
 
 
 @pytest.mark.parametrize(

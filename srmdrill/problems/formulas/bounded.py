@@ -73,7 +73,7 @@ class Bounded(Applied):
             )
         return self.operation.exact(*[each.value for each in self.inputs])
 
-    @cached_property
+    @property
     def value(self) -> Expr:
         close, exact = self.reckoned
         return exactly(Fraction(close.context.nstr(close, _DIGITS))) if exact is None else exact
@@ -103,7 +103,7 @@ class Estimated(Bounded):
         least = _CANCELED * max(map(abs, operands)) if self.operation in _SUMS else 0
         return close if abs(close) > least and is_in_range(close) else None
 
-    @cached_property
+    @property
     def value(self) -> Expr:
         return exactly(Fraction(f"{self.close:.{_ESTIMATED_DIGITS}g}"))
 
@@ -124,7 +124,7 @@ class Printed(Written):
     def __init__(self, source: Term) -> None:
         self.source, self._slack = source, 0.0
 
-    @cached_property
+    @property
     def value(self) -> Expr:
         value = self.source.value
         if exact_places(value, _PRINTED_PLACES) is not None:
