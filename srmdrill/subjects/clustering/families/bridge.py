@@ -17,8 +17,13 @@ from srmdrill.subjects.clustering.common.slips import (
 )
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.hierarchy.agglomerated import possible_heights
-from srmdrill.subjects.clustering.hierarchy.cluster_distance import both, both_ends, other_metric
-from srmdrill.subjects.clustering.hierarchy.cuts import miscounts, wrong_cuts
+from srmdrill.subjects.clustering.hierarchy.cluster_distance import both, both_ends
+from srmdrill.subjects.clustering.hierarchy.cuts import (
+    miscounts,
+    mismeasured_trees,
+    wrong_clusters,
+    wrong_cuts,
+)
 from srmdrill.subjects.clustering.hierarchy.histories import (
     clustered_with,
     every_tree,
@@ -197,9 +202,9 @@ def _partition_part(
     key, other = data.partition(cuts[linkage][0]), cuts[_OTHER[linkage]][0]
     mistakes = [_swapped(data, linkage, data.partition(other), other)]
     mistakes += wrong_cuts(data, tree, threshold)
-    for code, why, space in other_metric(data):
-        wrong = data.partition(agglomerate(space, linkage).cut_at(threshold))
-        mistakes.append(kit.Mistake(code, wrong, f"{wrong.text} comes from {why}"))
+    mistakes += wrong_clusters(
+        mismeasured_trees(data, linkage), lambda each: data.partition(each.cut_at(threshold))
+    )
     return kit.part(
         "clusters",
         f"Give the clusters that the cut leaves under {linkage} linkage.",

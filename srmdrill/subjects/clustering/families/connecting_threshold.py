@@ -18,15 +18,15 @@ from srmdrill.subjects.clustering.hierarchy.agglomerated import (
     possible_heights,
     question,
     slipped_trees,
-    squared_height,
     tie_note,
     within_islr,
 )
-from srmdrill.subjects.clustering.hierarchy.cuts import TREE_MISTAKES, mismeasured_trees
+from srmdrill.subjects.clustering.hierarchy.cuts import TREE_MISTAKES, wrong_heights
+from srmdrill.subjects.clustering.hierarchy.histories import metric_mistakes
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate, linkage_distance
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.points import squared_distance
-from srmdrill.subjects.clustering.kernel.space import Space
+from srmdrill.subjects.clustering.kernel.space import Distance, Space
 from srmdrill.subjects.clustering.kernel.ties import tied_partitions
 from srmdrill.subjects.clustering.working.display import plot, points_table
 from srmdrill.subjects.clustering.working.finished_tree import (
@@ -160,7 +160,10 @@ def pose(given: Connecting) -> kit.Problem:
 
 def _mistakes(data: Dataset, linkage: Linkage, tree: Tree, k: int) -> Iterator[kit.Mistake]:
     index, rows, distance = data.size - k - 1, range(data.size), data.space.distance
-    height = tree.merges[index].height
+
+    def height(each: Tree) -> Distance:
+        return each.merges[index].height
+
     if linkage == "single":
         a, b = max(combinations(rows, 2), key=lambda pair: distance(*pair))
         yield kit.number_mistake(
@@ -179,11 +182,8 @@ def _mistakes(data: Dataset, linkage: Linkage, tree: Tree, k: int) -> Iterator[k
             left = kit.counted(data.size - other - 1, "cluster")
             why = f"is the height of merge {other + 1}, which leaves {left}. Use merge {index + 1}."
             yield kit.number_mistake("wrong-cut", tree.merges[other].height, why)
-    for code, why, slipped in slipped_trees(data, linkage):
-        yield kit.number_mistake(code, slipped.merges[index].height, f"comes from {why}")
-    yield from squared_height(data, linkage, height)
-    for code, why, slipped in mismeasured_trees(data, linkage):
-        yield kit.number_mistake(code, slipped.merges[index].height, f"comes from {why}")
+    yield from wrong_heights(slipped_trees(data, linkage), height)
+    yield from metric_mistakes(data, linkage, tree, height)
 
 
 def _reach(data: Dataset, row: int) -> Fraction:

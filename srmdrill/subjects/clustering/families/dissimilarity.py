@@ -21,7 +21,7 @@ from srmdrill.subjects.clustering.common.slips import Slip, diagnosed, shared
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.kernel.points import Point, correlation, squared_distance
 from srmdrill.subjects.clustering.working.display import cell, data_block, points_table
-from srmdrill.subjects.clustering.working.distances import distance_line
+from srmdrill.subjects.clustering.working.distances import METRIC_METHODS, distance_line
 from srmdrill.subjects.clustering.working.finished_tree import with_lesson
 
 CORRELATION = r"r = \frac{\sum u v}{\sqrt{\sum u^2 \times \sum v^2}}"
@@ -127,7 +127,7 @@ def pose(given: Compared) -> kit.Problem:
     def steps(asked: kit.Asked) -> Iterator[kit.Step]:
         yield kit.step(
             "Find the Euclidean distances",
-            "Square the difference in each feature, add, and take the square root.",
+            METRIC_METHODS["euclidean"],
             kit.equations([distance_line(plain, target, close[0])]),
             *distances_from(target, {"Euclidean": plain}),
             gives_answer=not asked.is_exam,

@@ -76,36 +76,39 @@ class Deletion(Agglomerated, frozen=True, kw_only=True):
 
 def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Deletion | None:
     form, named = chance.form(_FORMS[difficulty])
-    fields = form.draw(chance)
-    if not named:
-        return Deletion(**fields) if _has_one_weak_link(fields["points"]) else None
-    given = Deletion(**fields)
+    given = Deletion(**form.draw(chance))
+    if form.dimensions == 1 and form.linkage == "single":
+        links = _weak_links(given.points)
+        if named and links:
+            return kit.replace(given, deleted=given.names[chance.pick(links)])
+        return given if len(links) == 1 else None
     data = given.dataset()
-    old, *tied = tied_partitions(data.space, form.linkage, k=given.k).found
-    if tied or min(map(len, old)) == 1:
+    tree = agglomerate(data.space, form.linkage)
+    old = tree.cut_to(given.k)
+    if tree.tied or min(map(len, old)) == 1:
         return None
     for row in chance.sample(range(form.size), 3):
         rest = given.without(row)
         new = given.restored(row, agglomerate(rest.space, form.linkage).cut_to(given.k))
         if new != given.struck(row, old):
-            # Equal gaps on a line do no harm under single linkage, unless they tie for the cut.
-            gaps = form.dimensions == 1 and form.linkage == "single"
-            clear = gaps or all(clear_merges(each, form.linkage) for each in (data, rest))
+            clear = all(clear_merges(each, form.linkage) for each in (data, rest))
             return kit.replace(given, deleted=given.names[row]) if clear else None
     return None
 
 
-def _has_one_weak_link(points: Sequence[Point]) -> bool:
-    """Whether just one deletion moves the cut of single linkage on whole values, at the widest gap.
+def _weak_links(points: Sequence[Point]) -> list[int]:
+    """Those whose deletion moves the cut of single linkage on whole values, at the widest gap.
 
     Deleting a value joins the gaps on its two sides, which saves building a tree for each.
     """
-    gaps = [high - low for low, high in pairwise(sorted(x.numerator for (x,) in points))]
+    values, rows = zip(*sorted((x.numerator, row) for row, (x,) in enumerate(points)), strict=True)
+    gaps = [high - low for low, high in pairwise(values)]
     widest = max(gaps)
-    if gaps.count(widest) > 1 or widest in (gaps[0], gaps[-1]):
-        return False
-    rivals = [sum(pair) for pair in pairwise(gaps) if widest not in pair and sum(pair) >= widest]
-    return len(rivals) == 1 and rivals[0] > widest
+    sides = zip(rows[1:-1], pairwise(gaps), strict=True)
+    joined = {row: sum(pair) for row, pair in sides if widest not in pair}
+    if gaps.count(widest) > 1 or widest in (gaps[0], gaps[-1], *joined.values()):
+        return []  # a tie, or a cluster of one
+    return [row for row, gap in joined.items() if gap > widest]
 
 
 def pose(given: Deletion) -> kit.Problem:

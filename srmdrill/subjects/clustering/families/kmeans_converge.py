@@ -75,7 +75,7 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Converging | None:
     measured = chance.form((True, False)) and dimensions > 1
     given = Converging(**draw_start(chance, count, dimensions, k, from_centers))
     run = given.run()
-    if len(run.rounds) != iterations or not is_clear(given.points, run):
+    if len(run.rounds) != iterations or not is_clear(run):
         return None
     row = chance.integer(0, count - 1) if measured else 0
     if len(_holding(run.grouping, row)) < 2 or run.centroids[run.assignment[row]] in given.points:

@@ -72,7 +72,7 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Stepping | None:
     clusters = members(run.assignment, k)
     if run.converged or len(clusters[0]) < 2 + backward or max(map(len, clusters)) > count - 2:
         return None
-    if not is_clear(given.points, run) or (dimensions == 1 and stands_out(chance, run.wcss)):
+    if not is_clear(run) or (dimensions == 1 and stands_out(chance, run.wcss)):
         return None
     if backward:
         return kit.replace(given, missing=given.names[chance.pick(clusters[0])])

@@ -105,7 +105,7 @@ def draw(chance: kit.Chance, difficulty: kit.Difficulty) -> Restarted | None:
     tries = (tuple(sorted(chance.sample(range(len(points)), k))) for _ in range(_STARTS))
     for rows in dict.fromkeys(tries):
         run = lloyd(points, centers=[points[row] for row in rows])
-        if run.grouping not in found and len(run.rounds) <= 3 and is_clear(points, run):
+        if run.grouping not in found and len(run.rounds) <= 3 and is_clear(run):
             found[run.grouping] = run, rows
     if len(found) < count:
         return None

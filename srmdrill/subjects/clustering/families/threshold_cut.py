@@ -11,6 +11,7 @@ from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.hierarchy.agglomerated import (
     Agglomerated,
     Form,
+    WrongTree,
     building_steps,
     opening,
     question,
@@ -116,7 +117,7 @@ def pose(given: HeightCut) -> kit.Problem:
     def cut(other: Tree) -> kit.Partition:
         return data.partition(other.cut_at(height))
 
-    def counts(mistakes: list[tuple[str, str, Tree]]) -> Iterator[kit.Mistake]:
+    def counts(mistakes: list[WrongTree]) -> Iterator[kit.Mistake]:
         for code, why, other in mistakes:
             wrong = len(other.cut_at(height))
             yield kit.Mistake(code, kit.Count(wrong), f"A count of {wrong} comes from {why}")
@@ -218,14 +219,7 @@ def _backward(given: HeightCut, data: Dataset, tree: Tree) -> kit.Problem:
         height=height,
         count=count,
     )
-    part = entry_part(data, pair, merge.left, merge.right)
-    # No two entries are drawn alike, so an option that is in the table would not be the key.
-    shown = {float(entry) for row in given.matrix for entry in row} - {
-        float(part.answer.numbers[0])
-    }
-    usual = part.possible or kit.POSITIVE
-    unseen = kit.replace(usual, where=lambda x: x in usual and float(x) not in shown)
-    part = kit.replace(part, prompt=prompt, possible=unseen)
+    part = kit.replace(entry_part(data, pair, merge.left, merge.right), prompt=prompt)
     return kit.problem(_TITLE, stem, [part], steps)
 
 

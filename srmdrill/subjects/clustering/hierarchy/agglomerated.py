@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 from math import comb
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.givens import Distances
@@ -23,6 +23,7 @@ from srmdrill.subjects.clustering.working.distances import (
 )
 from srmdrill.subjects.clustering.working.merging import merge_steps
 
+WrongTree: TypeAlias = tuple[str, str, Tree]  # with its code, and the words after "comes from"
 LINKAGE_SLIPS = OTHER_LINKAGE | shared("average-of-averages")
 
 
@@ -90,8 +91,8 @@ def possible_heights(data: Dataset, linkage: Linkage) -> kit.Possible:
     return kit.among(distances)
 
 
-def slipped_trees(data: Dataset, linkage: Linkage) -> Iterator[tuple[str, str, Tree]]:
-    """Each wrong tree, with its code and the words that follow "comes from"."""
+def slipped_trees(data: Dataset, linkage: Linkage) -> Iterator[WrongTree]:
+    """The right distances under the wrong linkage."""
     if linkage == "average":
         why = "averaging the two fused clusters' distances. Weight them by the clusters' sizes."
         yield "average-of-averages", why, agglomerate(data.space, "weighted")

@@ -17,8 +17,9 @@ from srmdrill.subjects.clustering.hierarchy.agglomerated import possible_heights
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, linkage_distance
 from srmdrill.subjects.clustering.kernel.points import Cluster, manhattan, mean
 from srmdrill.subjects.clustering.kernel.rules import extreme_pair
-from srmdrill.subjects.clustering.kernel.space import Space
+from srmdrill.subjects.clustering.kernel.space import Metric, Space
 from srmdrill.subjects.clustering.working.distances import (
+    METRIC_METHODS,
     linkage_line,
     linkage_name,
     metric_name,
@@ -102,15 +103,11 @@ def measuring_slips(data: Dataset, linkage: Linkage) -> Iterator[WrongMeasure]:
 
 
 def other_metric(data: Dataset) -> Iterator[tuple[str, str, Space]]:
-    """Where Euclidean and Manhattan differ: the slip's code, what it comes from, and its space."""
-    if len(data.features) < 2 or data.standardized:
-        return
-    if data.metric == "euclidean":
-        why = "Manhattan distance. Square the differences, add, and take the root."
-        yield "used-manhattan", why, Space.of_points(data.points, "manhattan")
-    elif data.metric == "manhattan":
-        why = "Euclidean distance. Add the absolute differences, with no squares or root."
-        yield "used-euclidean", why, Space.of_points(data.points)
+    """Where the metric matters: the slip's code, what it comes from, and its space."""
+    if len(data.features) > 1:
+        other: Metric = "manhattan" if data.metric == "euclidean" else "euclidean"
+        why = f"{metric_name(other)}. {METRIC_METHODS[data.metric]}"
+        yield f"used-{other}", why, data.measured_by(other).space
 
 
 def metric_slips(data: Dataset, linkage: Linkage) -> list[WrongMeasure]:

@@ -4,40 +4,37 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.slips import METRIC_MISTAKES, PAIRWISE_LINKAGES
+from srmdrill.subjects.clustering.common.slips import METRIC_MISTAKES, PAIRWISE_LINKAGES, diagnosed
 from srmdrill.subjects.clustering.dataset import Dataset
-from srmdrill.subjects.clustering.hierarchy.agglomerated import LINKAGE_SLIPS, slipped_trees
+from srmdrill.subjects.clustering.hierarchy.agglomerated import (
+    LINKAGE_SLIPS,
+    WrongTree,
+    slipped_trees,
+)
+from srmdrill.subjects.clustering.hierarchy.cluster_distance import other_metric
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.points import Grouping, squared_distance
-from srmdrill.subjects.clustering.kernel.space import Space
+from srmdrill.subjects.clustering.kernel.space import Distance, Space
 from srmdrill.subjects.clustering.kernel.ties import tied_partitions
 
 TREE_MISTAKES = LINKAGE_SLIPS | METRIC_MISTAKES  # those of `wrong_trees`
 
 
-def mismeasured_trees(data: Dataset, linkage: Linkage) -> Iterator[tuple[str, str, Tree]]:
-    """The right linkage on the wrong distances, in the form that `slipped_trees` gives."""
+def mismeasured_trees(data: Dataset, linkage: Linkage) -> Iterator[WrongTree]:
+    """The right linkage on the wrong distances."""
     if len(data.features) < 2 or linkage not in PAIRWISE_LINKAGES:
         return
-    if data.metric != "euclidean":
-        space = Space.of_points(data.points, "euclidean", data.standardized)
-        why = f"Euclidean distances. The question uses {data.metric.capitalize()} distance."
-        yield "used-euclidean", why, agglomerate(space, linkage)
-        return
-    space = Space.of_points(data.points, "manhattan", data.standardized)
-    why = "Manhattan distances. Square each difference, add, and take the root."
-    yield "used-manhattan", why, agglomerate(space, linkage)
+    for code, why, space in other_metric(data):
+        yield code, why, agglomerate(space, linkage)
     # Squaring keeps the order of distances, so it changes only the merges that average them.
-    if linkage == "average" and not data.standardized:
-        space = Space.of_matrix(
-            [[squared_distance(a, b) for b in data.points] for a in data.points]
-        )
+    if linkage == "average" and data.metric == "euclidean" and not data.standardized:
+        squares = [[squared_distance(a, b) for b in data.points] for a in data.points]
         why = "averaging squared distances. Take each root first."
-        yield "squared", why, agglomerate(space, linkage)
+        yield "squared", why, agglomerate(Space.of_matrix(squares), linkage)
 
 
-def wrong_trees(data: Dataset, linkage: Linkage) -> list[tuple[str, str, Tree]]:
+def wrong_trees(data: Dataset, linkage: Linkage) -> list[WrongTree]:
     return [*slipped_trees(data, linkage), *mismeasured_trees(data, linkage)]
 
 
@@ -61,11 +58,17 @@ def cut_part(
 
 
 def wrong_clusters(
-    trees: Iterable[tuple[str, str, Tree]], cut: Callable[[Tree], kit.Partition]
+    trees: Iterable[WrongTree], cut: Callable[[Tree], kit.Partition]
 ) -> Iterator[kit.Mistake]:
     for code, why, tree in trees:
         clusters = cut(tree)
         yield kit.Mistake(code, clusters, f"{clusters.text} comes from {why}")
+
+
+def wrong_heights(
+    trees: Iterable[WrongTree], height: Callable[[Tree], Distance]
+) -> list[kit.Mistake]:
+    return diagnosed((code, height(tree), f"comes from {why}") for code, why, tree in trees)
 
 
 def wrong_cuts(data: Dataset, tree: Tree, height: Fraction) -> Iterator[kit.Mistake]:

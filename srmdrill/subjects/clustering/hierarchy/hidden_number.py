@@ -77,7 +77,7 @@ def entry_part(
         kit.prose("Calculate $x$."),
         kit.Number(_entry(data, gap)),
         mistakes=(s for s in slips if isinstance(s.answer, kit.Number) and float(s.answer) > 0),
-        possible=hidden_among(entries, _entry(data, gap)),
+        possible=kit.replace(hidden_among(entries, _entry(data, gap)), low=kit.POSITIVE.low),
     )
 
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.slips import PAIRWISE_LINKAGES
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.hierarchy.agglomerated import squared_height
-from srmdrill.subjects.clustering.hierarchy.cluster_distance import metric_note, other_metric
-from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate
+from srmdrill.subjects.clustering.hierarchy.cluster_distance import metric_note
+from srmdrill.subjects.clustering.hierarchy.cuts import mismeasured_trees, wrong_heights
+from srmdrill.subjects.clustering.kernel.agglomerative import Linkage
 from srmdrill.subjects.clustering.kernel.merge_tree import Tree
 from srmdrill.subjects.clustering.kernel.points import Cluster
 from srmdrill.subjects.clustering.kernel.space import Distance
@@ -75,9 +75,7 @@ def metric_mistakes(
 ) -> Iterator[kit.Mistake]:
     """One of the tree's heights, left squared or measured with the other metric."""
     yield from squared_height(data, linkage, height(tree))
-    if linkage in PAIRWISE_LINKAGES:
-        for code, why, space in other_metric(data):
-            yield kit.number_mistake(code, height(agglomerate(space, linkage)), f"comes from {why}")
+    yield from wrong_heights(mismeasured_trees(data, linkage), height)
 
 
 def squared_heights(data: Dataset, linkage: Linkage, tree: Tree) -> Iterator[kit.Mistake]:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import chain, product
+from functools import cached_property
+from itertools import product
 
 from msgspec import Struct
 
@@ -54,18 +55,33 @@ class Round(Struct, frozen=True):
         )
 
 
-class Run(Struct, frozen=True):
+class Run(Struct, frozen=True, dict=True):
+    """Most runs that a draw or a search tries are dropped, so the fractions come on demand."""
+
+    lattice: Lattice
     rounds: tuple[Round, ...]
     assignment: Assignment
-    centroids: tuple[Point, ...]  # an empty cluster keeps its last center
-    wcss: Fraction
-    tied: bool
-    converged: bool  # the last round changed nothing
-    emptied: bool  # some round left a cluster with no points
+    whole_centroids: tuple[Center, ...]  # an empty cluster keeps its last center
+    tied: bool = False
+    converged: bool = False  # the last round changed nothing
 
     @property
     def grouping(self) -> Grouping:
         return grouping_of(self.assignment)
+
+    @property
+    def centroids(self) -> tuple[Point, ...]:
+        return _as_points(self.lattice, self.whole_centroids)
+
+    @cached_property
+    def wcss(self) -> Fraction:
+        return sum(map(self.lattice.sum_of_squares, self.grouping), Fraction(0))
+
+    @property
+    def emptied(self) -> bool:
+        """Some round left a cluster with no points."""
+        history = [self.assignment, *(step.assignment for step in self.rounds)]
+        return any(len(set(labels)) < len(self.whole_centroids) for labels in history)
 
 
 def lloyd(
@@ -106,7 +122,7 @@ def _runs(
     start = None if assignment is None else tuple(assignment)
     first = _first_centers(lattice, start, centers)
     if start is not None and iterations == 0:
-        return iter([_finish(lattice, (), start, first, tied=False, converged=False)])
+        return iter([Run(lattice, (), start, first)])
     budget = Budget(_TIE_WORK)
     return budget.after_first(_search(lattice, start, first, iterations, budget))
 
@@ -128,11 +144,12 @@ def _search(
             continue
         budget.spend(len(lattice.rows) * (len(first) + 4) + len(earlier))
         rounds = (*earlier, last)
-        means = _means(lattice, last.assignment, last.whole_centers)
         converged = last.assignment == (earlier[-1].assignment if earlier else start)
+        centers = last.whole_centers
+        means = centers if converged else _means(lattice, last.assignment, centers)
         if converged or (iterations is not None and len(rounds) >= iterations):
             tied = any(step.tied for step in rounds)
-            yield _finish(lattice, rounds[:iterations], last.assignment, means, tied, converged)
+            yield Run(lattice, rounds[:iterations], last.assignment, means, tied, converged)
         elif (state := (last.assignment, means, iterations and len(rounds))) not in seen:
             seen.add(state)
             stack.append((rounds, _rounds(lattice, means, last.assignment)))
@@ -186,20 +203,6 @@ def _means(
     for label, members in numbered_clusters(assignment).items():
         means[label] = lattice.center(members)
     return tuple(means)
-
-
-def _finish(
-    lattice: Lattice,
-    rounds: tuple[Round, ...],
-    assignment: Assignment,
-    means: tuple[Center, ...],
-    tied: bool,
-    converged: bool,
-) -> Run:
-    objective = sum(map(lattice.sum_of_squares, grouping_of(assignment)), Fraction(0))
-    history = chain([assignment], (step.assignment for step in rounds))
-    emptied = any(len(set(labels)) < len(means) for labels in history)
-    return Run(rounds, assignment, _as_points(lattice, means), objective, tied, converged, emptied)
 
 
 def _as_points(lattice: Lattice, centers: tuple[Center, ...]) -> tuple[Point, ...]:

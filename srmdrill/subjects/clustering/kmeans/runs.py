@@ -89,12 +89,12 @@ def allowed_runs(points: Sequence[Point], field: str, **start: Any) -> tuple[Run
     return runs
 
 
-def is_clear(points: Sequence[Point], run: Run) -> bool:
+def is_clear(run: Run) -> bool:
     """Whether no cluster empties, and each observation's nearest centroid is always plain."""
-    rows = [list(map(float, point)) for point in points]
-    rounds = ([list(map(float, center)) for center in each.centers] for each in run.rounds)
+    rows, margin = run.lattice.rows, MARGIN * run.lattice.scale
+    rounds = ([[x / n for x in sums] for sums, n in each.whole_centers] for each in run.rounds)
     ranked = (sorted(math.dist(row, center) for center in each) for each in rounds for row in rows)
-    return not run.emptied and all(far - near >= MARGIN for near, far, *_ in ranked)
+    return not run.emptied and all(far - near >= margin for near, far, *_ in ranked)
 
 
 def draw_start(

@@ -276,6 +276,8 @@ def _standing(result: _Result) -> str:
         return "This is the best of several starts. It is not proven to be the global optimum."
     if result.run.converged:
         return f"K-means converged in {iterations}. Another start could reach a smaller WCSS."
+    if result.start.centers and result.start.iterations == 0:
+        return "Each observation took its nearest center, and those clusters are scored."
     if not result.run.rounds:
         return "The start is scored as it is, with no iteration."
     return f"K-means stopped after {iterations}, as asked. More could move other observations."

@@ -75,7 +75,8 @@ def solve_divisive(
         yield from top_down.diana_steps(data, tree)
 
     method = _Method(
-        name="splinter groups (DIANA)" + f" and {metric.capitalize()} distance" * bool(data.points),
+        name="splinter groups (DIANA)"
+        + f" and {distances.metric_name(metric)}" * bool(data.points),
         top_down=True,
         rule=(p(top_down.DIAMETER_RULE), p(top_down.SPLINTER_RULE)),
         steps=steps,

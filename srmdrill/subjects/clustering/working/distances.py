@@ -17,7 +17,7 @@ MEASURES: dict[Linkage, str] = {
     "centroid": "the distance, not squared, between the two clusters' centroids",
     "ward": "the increase in the within-cluster sum of squares that the merge causes",
 }
-_METRIC_METHODS = {
+METRIC_METHODS = {
     "euclidean": "Square the difference in each feature, add, and take the square root.",
     "manhattan": "Add the absolute differences in the features.",
     "correlation": "Take 1 − r, where r is the correlation between two observations' profiles.",
@@ -101,7 +101,7 @@ def distances_step(data: Dataset) -> kit.Step:
         pair_table(data, lambda i, j: write(data.space.distance(i, j))),
     )
     on_line = len(data.features) == 1
-    how = "On a line it is the absolute difference." if on_line else _METRIC_METHODS[data.metric]
+    how = "On a line it is the absolute difference." if on_line else METRIC_METHODS[data.metric]
     return kit.step("Find the distance between each pair", how, *work)
 
 

@@ -75,6 +75,12 @@ def test_kmeans(rows, options, partition, wcss, centroids):
     assert "WCSS =" in words(solve(rows, f"kmeans {options}"))
 
 
+def test_centers_that_are_only_scored_claim_no_iteration():
+    page = words(solve(ISLR_POINTS, "kmeans --centers A;B --iterations 0"))
+    assert "those clusters are scored" in page
+    assert "stopped after" not in page
+
+
 def test_an_equidistant_point_gives_both_partitions():
     record = solve("A,0 B,3 C,6 D,7", "kmeans --centers 0;6 --json").json
     assert record["tied"]
