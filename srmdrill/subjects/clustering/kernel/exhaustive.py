@@ -30,7 +30,6 @@ def best_groups(lattice: Lattice, sites: list[Cluster], k: int) -> list[list[lis
     if len(sites) > _MOST_SITES:
         raise Exhausted
 
-    @cache
     def square(a: int, b: int) -> int:
         return lattice.norm([*map(sub, lattice.rows[a], lattice.rows[b])])
 

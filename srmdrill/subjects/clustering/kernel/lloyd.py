@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
 from itertools import product
 
 from msgspec import Struct
@@ -55,7 +54,7 @@ class Round(Struct, frozen=True):
         )
 
 
-class Run(Struct, frozen=True, dict=True):
+class Run(Struct, frozen=True):
     """Most runs that a draw or a search tries are dropped, so the fractions come on demand."""
 
     lattice: Lattice
@@ -73,7 +72,7 @@ class Run(Struct, frozen=True, dict=True):
     def centroids(self) -> tuple[Point, ...]:
         return _as_points(self.lattice, self.whole_centroids)
 
-    @cached_property
+    @property
     def wcss(self) -> Fraction:
         return sum(map(self.lattice.sum_of_squares, self.grouping), Fraction(0))
 

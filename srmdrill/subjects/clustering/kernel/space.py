@@ -121,7 +121,7 @@ class Space:
 
         return bulk.rows_of(bulk.estimates(self.ruler))
 
-    @cached_property
+    @property
     def _least(self) -> float:
         distances = chain.from_iterable(_triangle(self.estimates))
         return float(min(filter(None, distances), default=1.0))

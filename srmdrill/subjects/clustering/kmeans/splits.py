@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import cache
 from itertools import combinations, pairwise
 from typing import TypeAlias
 
@@ -54,7 +53,7 @@ def cut(order: Sequence[int], places: Iterable[int]) -> Split:
 
 def split_costs(points: Sequence[Point], k: int, weights: Weights = None) -> dict[Split, Fraction]:
     """Every split into k runs with its WCSS, from the lowest cuts upward."""
-    order, squares = ascending(points), cache(Lattice.of(points, weights).sum_of_squares)
+    order, squares = ascending(points), Lattice.of(points, weights).sum_of_squares
     splits = (cut(order, places) for places in combinations(range(1, len(order)), k - 1))
     return {split: sum(map(squares, split), Fraction(0)) for split in splits}
 
