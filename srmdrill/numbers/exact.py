@@ -235,7 +235,9 @@ def _estimate(value: Expr) -> tuple[float, float]:
     if value.is_Rational:
         quotient = value.p / value.q
         return quotient, abs(quotient)
-    floats, sizes = zip(*map(_estimate, value.args), strict=True) if value.args else ((), ())
+    # Standardizing several columns can leave a radicand that no float holds.
+    args = () if is_root(value) and value.base.p.bit_length() > 1000 else value.args
+    floats, sizes = zip(*map(_estimate, args), strict=True) if args else ((), ())
     if value.is_Add:
         return math.fsum(floats), sum(sizes)
     if value.is_Mul and 0 < (size := math.prod(sizes)) < math.inf:

@@ -1,6 +1,7 @@
 """`srmdrill solve`, against published answers, scipy and scikit-learn."""
 
 import json
+import random
 from fractions import Fraction
 from pathlib import Path
 
@@ -288,3 +289,13 @@ def test_a_rational_height_has_the_nearest_float(folder, linkage):
     (folder / "two.csv").write_text("id,x\nA,0\nB,0.14\n")
     result = srmdrill("solve", "hierarchical", "two.csv", "--linkage", linkage, "--json")
     assert result.json["merges"][0]["value"] == 0.14
+
+
+@pytest.mark.parametrize("digits", [12, 30])
+def test_standardized_roots_too_long_for_a_float_are_still_worked(digits):
+    draw = random.Random(digits)
+    rows = [[draw.randrange(10**digits) for _ in range(8)] for _ in range(4)]
+    text = " ".join(",".join(map(str, row)) for row in ["abcdefgh", *rows])
+    heights = hierarchy.linkage(zscore(np.array(rows, float), ddof=1), "average")[:, 2]
+    page = words(solve(text, "hierarchical --linkage average --standardize"))
+    assert page.endswith(", ".join(f"{height:.2f}" for height in heights))
