@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain, islice
 from typing import Annotated, Any, Generic, Literal, TypeAlias, TypeVar
 
 from msgspec import Meta, Struct
@@ -102,11 +103,17 @@ class _Deferred(Sequence[Mistake]):
     """Mistakes worked out when first needed, as they never are for a right answer."""
 
     def __init__(self, find: Callable[[], Iterable[Mistake]], keys: Sequence[Answer]) -> None:
-        self._find, self._keys = find, keys
+        self._first: list[Mistake] = []
+        self._rest = _unlike(keys, find)
+
+    def __bool__(self) -> bool:
+        """A draw needs only to know that there is one."""
+        self._first = self._first or list(islice(self._rest, 1))
+        return bool(self._first)
 
     @cached_property
     def _found(self) -> tuple[Mistake, ...]:
-        return _told_apart(self._find(), self._keys)
+        return _grouped(chain(self._first, self._rest)) if self else ()
 
     def __len__(self) -> int:
         return len(self._found)
@@ -130,11 +137,16 @@ def part(
 ) -> Part:
     others = tuple(dict.fromkeys(other for other in also if other != answer))
     keys = (answer, *others)
+    slips = (
+        _Deferred(mistakes, keys)
+        if callable(mistakes)
+        else _grouped(_unlike(keys, lambda: mistakes))
+    )
     return Part(
         id=id,
         prompt=as_paragraph(prompt),
         answer=answer,
-        mistakes=_Deferred(mistakes, keys) if callable(mistakes) else _told_apart(mistakes, keys),
+        mistakes=slips,
         also=others,
         options=tuple(as_paragraph(each) if isinstance(each, str) else each for each in options),
         follow=follow,
@@ -144,12 +156,17 @@ def part(
     )
 
 
-def _told_apart(mistakes: Iterable[Mistake], keys: Sequence[Answer]) -> tuple[Mistake, ...]:
-    """Without those that could be taken for a key. Slips with one answer share their feedback."""
+def _unlike(keys: Sequence[Answer], find: Callable[[], Iterable[Mistake]]) -> Iterator[Mistake]:
+    """Without those that could be taken for a key."""
+    for mistake in find():
+        if not any(key.clashes(mistake.answer) for key in keys):
+            yield mistake
+
+
+def _grouped(mistakes: Iterable[Mistake]) -> tuple[Mistake, ...]:
+    """Slips with one answer share their feedback."""
     groups: list[dict[str, Mistake]] = []
     for mistake in mistakes:
-        if any(key.clashes(mistake.answer) for key in keys):
-            continue
         for group in groups:
             if next(iter(group.values())).answer.clashes(mistake.answer):
                 group.setdefault(mistake.code, mistake)

@@ -47,3 +47,19 @@ def test_names_that_tie_can_be_ranked_either_way():
     part = kit.ranking("order", "", ["P", "Q", "R"], [2, 1, 2], [])
     orders = ["Q < P < R", "Q < R < P", "P < Q < R"]
     assert [status(part, each) for each in orders] == ["correct", "correct", "wrong"]
+
+
+def test_a_part_works_out_only_as_many_slips_as_are_needed():
+    worked = []
+
+    def slips():
+        for value in (5, 6, 7, 6):
+            worked.append(value)
+            yield kit.number_mistake(f"slip-{len(worked)}", value, "is wrong.")
+
+    part = kit.part("x", "Calculate it.", kit.Number(5), mistakes=slips)
+    assert worked == []
+    assert part.mistakes and worked == [5, 6]  # the first is the key
+    assert [mistake.answer.value for mistake in part.mistakes] == [6, 7]
+    assert part.mistakes and worked == [5, 6, 7, 6]
+    assert not kit.part("x", "Calculate it.", kit.Number(5), mistakes=lambda: ()).mistakes

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import chain, pairwise, starmap
+from itertools import pairwise, tee
 from operator import attrgetter
 
 from srmdrill import kit
@@ -15,6 +15,7 @@ from srmdrill.subjects.clustering.hierarchy.agglomerated import (
     LINKAGE_SLIPS,
     Agglomerated,
     Form,
+    WrongTree,
     opening,
     possible_heights,
     question,
@@ -91,9 +92,7 @@ def pose(given: Merging) -> kit.Problem:
         return _backward(given, data)
     tree = agglomerate(data.space, linkage)
     trees = tied_trees(data.space, linkage, tree).found if tree.tied else ()
-    slips = list(slipped_trees(data, linkage))
-    metrics = other_metric(data) if linkage in PAIRWISE_LINKAGES else ()
-    remeasured = [(code, why, agglomerate(space, linkage)) for code, why, space in metrics]
+    for_order, for_heights, for_height = tee(_wrong_trees(data, linkage), 3)
     # The one question asks for the last merge but one: the last is often the largest distance.
     index = max(data.size - 3, 0)
     height = tree.merges[index].height
@@ -104,18 +103,22 @@ def pose(given: Merging) -> kit.Problem:
     def heights(tree: Tree) -> kit.Numbers:
         return kit.Numbers.of(merge.height for merge in tree.merges)
 
-    def wrong_order(code: str, why: str, other: Tree) -> Iterator[kit.Mistake]:
-        for number, merge in _departure(tree, other, attrgetter("members")):
-            where = f"Forming {data.name(merge.members)} at merge {number}"
-            yield kit.Mistake(code, formed(other), f"{where} comes from {why}")
+    def wrong_orders() -> Iterator[kit.Mistake]:
+        for code, other, merge, cause in _departures(tree, for_order, attrgetter("members")):
+            yield kit.Mistake(code, formed(other), f"Forming {data.name(merge.members)} {cause}")
+        if given.matrix:
+            yield _largest_first(data, linkage)
 
-    def wrong_heights(code: str, why: str, other: Tree) -> Iterator[kit.Mistake]:
-        for number, merge in _departure(tree, other, attrgetter("height")):
-            where = f"A height of {kit.say(merge.height)} at merge {number}"
-            yield kit.Mistake(code, heights(other), f"{where} comes from {why}")
+    def wrong_heights() -> Iterator[kit.Mistake]:
+        for code, other, merge, cause in _departures(tree, for_heights, attrgetter("height")):
+            yield kit.Mistake(code, heights(other), f"A height of {kit.say(merge.height)} {cause}")
+        yield from squared_heights(data, linkage, tree)
 
-    def wrong_height(code: str, why: str, other: Tree) -> kit.Mistake:
-        return kit.number_mistake(code, other.merges[index].height, f"comes from {why}")
+    def wrong_height() -> Iterator[kit.Mistake]:
+        for code, why, other in for_height:
+            yield kit.number_mistake(code, other.merges[index].height, f"comes from {why}")
+        yield from squared_height(data, linkage, height)
+        yield from _neighbors(data, tree, index)
 
     def working(asked: kit.Asked) -> Iterator[kit.Step]:
         yield from merge_steps(
@@ -129,20 +132,14 @@ def pose(given: Merging) -> kit.Problem:
         "List the merges in order.",
         formed(tree),
         also=map(formed, trees),
-        mistakes=chain(
-            *starmap(wrong_order, slips),
-            [_largest_first(data, linkage)] if given.matrix else [],
-            *starmap(wrong_order, remeasured),
-        ),
+        mistakes=wrong_orders,
     )
     heights_part = kit.part(
         "heights",
         "Give the height of each merge.",
         heights(tree),
         also=map(heights, trees),
-        mistakes=chain(
-            *starmap(wrong_heights, slips + remeasured), squared_heights(data, linkage, tree)
-        ),
+        mistakes=wrong_heights,
         follow=kit.Follow(("merges",), partial(_heights_of, data, linkage)),
     )
     height_part = kit.part(
@@ -150,12 +147,7 @@ def pose(given: Merging) -> kit.Problem:
         f"Calculate the height of the {kit.ordinal(index + 1)} merge.",
         kit.Number(height),
         also=(kit.Number(each.merges[index].height) for each in trees),
-        mistakes=chain(
-            starmap(wrong_height, slips),
-            squared_height(data, linkage, height),
-            _neighbors(data, tree, index),
-            starmap(wrong_height, remeasured),
-        ),
+        mistakes=wrong_height,
         possible=possible_heights(data, linkage),
     )
     return kit.problem(
@@ -167,10 +159,22 @@ def pose(given: Merging) -> kit.Problem:
     )
 
 
-def _departure(tree: Tree, other: Tree, of: Callable[[Merge], object]) -> list[tuple[int, Merge]]:
-    """The other tree's first merge that differs in this respect, if one does, and its number."""
-    pairs = enumerate(zip(tree.merges, other.merges, strict=True), 1)
-    return [(number, b) for number, (a, b) in pairs if of(a) != of(b)][:1]
+def _wrong_trees(data: Dataset, linkage: Linkage) -> Iterator[WrongTree]:
+    yield from slipped_trees(data, linkage)
+    if linkage in PAIRWISE_LINKAGES:
+        for code, why, space in other_metric(data):
+            yield code, why, agglomerate(space, linkage)
+
+
+def _departures(
+    tree: Tree, others: Iterator[WrongTree], of: Callable[[Merge], object]
+) -> Iterator[tuple[str, Tree, Merge, str]]:
+    """Each tree that differs in this respect, with its first such merge and the cause in words."""
+    for code, why, other in others:
+        for number, (right, wrong) in enumerate(zip(tree.merges, other.merges, strict=True), 1):
+            if of(right) != of(wrong):
+                yield code, other, wrong, f"at merge {number} comes from {why}"
+                break
 
 
 def _neighbors(data: Dataset, tree: Tree, index: int) -> Iterator[kit.Mistake]:
