@@ -55,11 +55,15 @@ def measure(link):
             ask("Saving an exam answer", f"{exam}/change", {"question": number, "answer": "A"})
         ask("Marking the exam", f"{exam}/finish", {})
         ask("Its results again", f"{exam}/results")
+        ask("Its graded key's PDF", f"{exam}/key.pdf")
         page = ask("Starting a review", "/review", {})
         for _ in range(5):
             page = ask("The next miss", page.removesuffix("/miss"), {"action": "skip"})
         sheet = ask("Making a worksheet of 10", "/worksheets", {"id": token_hex(6)})
         ask("Its PDF", f"{sheet}/sheet.pdf")
+        ask("Its key's PDF", f"{sheet}/key.pdf")
+        for name in ("/progress.pdf", "/formulas.pdf"):
+            ask(f"`{name}`", name)
     return times
 
 
