@@ -35,6 +35,18 @@ def test_a_corrected_class_takes_a_late_student_and_gives_the_same_upload():
     assert Path("now.csv").read_bytes() == Path("class-upload.csv").read_bytes()
 
 
+@pytest.mark.parametrize(
+    ("name", "responses"),
+    [
+        ("adjusted-class", "class-responses.csv"),
+        ("adjusted-shared", "adjusted-shared-responses.csv"),
+    ],
+)
+def test_a_set_keeps_its_adjustments(name, responses):
+    assert srmdrill("grade", f"{name}.json", responses, "-o", "now.csv").status == 0
+    assert Path("now.csv").read_bytes() == Path(f"{name}-gradebook.csv").read_bytes()
+
+
 def test_a_history_keeps_its_plan_drill_exams_misses_and_worksheet():
     planned = srmdrill("plan", "--json").json
     assert (planned["exam_date"], planned["minutes"]) == ("2027-05-12", 20)
