@@ -353,6 +353,18 @@ def test_the_first_proportion_of_variance_is_the_first_cumulative_one():
         assert (running.split()[0], running.split()[-1]) == (shares.split()[0], "1.000")
 
 
+def test_printed_loadings_must_be_within_two_hundredths_of_orthonormal():
+    def with_first_loading(size):
+        fields = stored(next(iter(drawn("pca-claims"))))
+        rows = np.eye(len(fields["names"]))
+        rows[0, 0] = size
+        return read_given("pca-claims", fields | {"loadings": rows.astype(str).tolist()})
+
+    assert float(with_first_loading(0.992).loadings[0][0]) == 0.992
+    with pytest.raises(InputError, match="of length 1"):
+        with_first_loading(0.987)
+
+
 BANKED = {
     "tree": {"leaves": list("ABCDEF"), "heights": [1, 4, 9, 2, 6]},
     "claims": [

@@ -30,13 +30,13 @@ def _reflected(row: Sequence[int], normal: Sequence[int]) -> list[int]:
     return [a - along * n for a, n in zip(row, normal, strict=True)]
 
 
-def require_loadings(vectors: Vectors, size: int) -> None:
+def require_loadings(vectors: Vectors, size: int, within: float = 0.03) -> None:
     """Published loadings are rounded, so they need only be close to orthonormal."""
     is_whole = all(len(each) == size for each in vectors) and size > 1
     kit.require(vectors and is_whole, "loadings", "must list components, with every variable's")
     close = [list(map(float, each)) for each in vectors]
     for one, other in combinations_with_replacement(close, 2):
-        is_close = abs(sum(map(mul, one, other)) - (one is other)) < 0.03
+        is_close = abs(sum(map(mul, one, other)) - (one is other)) < within
         kit.require(is_close, "loadings", "must be of length 1, and orthogonal")
 
 

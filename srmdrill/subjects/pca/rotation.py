@@ -23,7 +23,7 @@ class Rotation(kit.claims.Exhibit, frozen=True, kw_only=True):
         kit.require(len(set(self.names)) == size >= 3, "names", "needs three or more that differ")
         sizes = {len(self.loadings), len(deviations), *map(len, self.loadings)}
         kit.require(sizes == {size}, "loadings", "and `deviations` must match `names` in size")
-        require_loadings(tuple(zip(*self.loadings, strict=True)), size)
+        require_loadings(tuple(zip(*self.loadings, strict=True)), size, within=0.02)
         falling = list(deviations) == sorted(deviations, reverse=True) and deviations[-1] > 0
         whole = abs(self.total / size - 1) < 0.005
         kit.require(falling and whole, "deviations", f"must fall, with squares that add to {size}")
