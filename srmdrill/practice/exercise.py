@@ -1,6 +1,6 @@
 """One problem of a drill, with each answer marked and saved as it is given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from datetime import datetime
 from fractions import Fraction
@@ -86,30 +86,23 @@ class Exercise:
 
     def hints_given(self, index: int) -> list[Step]:
         """Those that were asked for at this part."""
-        hints = self._hints()
+        hints = _hints_in(self.steps)
         return [hints[place] for at, place in self.turn.hinted if at == index and place in hints]
 
     def _hints_left(self) -> dict[int, Step]:
-        first = max(self.attempt.hints, self._steps_behind())
-        return {at: step for at, step in self._hints().items() if at >= first and not self.is_over}
-
-    def _hints(self) -> dict[int, Step]:
-        """The steps by their places, without any work that holds an answer or builds on one."""
-        hints, spoils = {}, False
-        for place, step in enumerate(self.steps):
-            spoils |= step.gives_answer
-            # A title alone is no help, and must not count against the learner as a hint.
-            if step.method.content or (step.work and not spoils):
-                hints[place] = replace(step, work=()) if spoils else step
-        return hints
+        if self.is_over:
+            return {}
+        steps = self.steps
+        first = max(self.attempt.hints, self._steps_behind(steps))
+        return {at: step for at, step in _hints_in(steps).items() if at >= first}
 
     @property
     def steps(self) -> list[Step]:
         return list(self.problem.working())
 
-    def _steps_behind(self) -> int:
+    def _steps_behind(self, steps: Sequence[Step]) -> int:
         """How many lead to the parts already answered. In doubt it is too few, not too many."""
-        ends = [0, *(number for number, step in enumerate(self.steps, 1) if step.gives_answer)]
+        ends = [0, *(number for number, step in enumerate(steps, 1) if step.gives_answer)]
         answered = len(self.verdicts)
         return ends[min(answered, answered * (len(ends) - 1) // len(self.problem.parts))]
 
@@ -142,6 +135,17 @@ class Exercise:
     def _save(self, now: datetime, **fields: object) -> None:
         self.turn = replace(self.turn, attempt=replace(self.attempt, at=now, **fields))
         self._history.record(self.attempt)
+
+
+def _hints_in(steps: Sequence[Step]) -> dict[int, Step]:
+    """The steps by their places, without any work that holds an answer or builds on one."""
+    hints, spoils = {}, False
+    for place, step in enumerate(steps):
+        spoils |= step.gives_answer
+        # A title alone is no help, and must not count against the learner as a hint.
+        if step.method.content or (step.work and not spoils):
+            hints[place] = replace(step, work=()) if spoils else step
+    return hints
 
 
 def _unasked(text: str) -> Verdict:

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import pairwise, tee
+from itertools import chain, pairwise, tee
 from operator import attrgetter
 
 from srmdrill import kit
 from srmdrill.subjects.clustering.common.fairness import clear_merges
 from srmdrill.subjects.clustering.common.random_data import unpatterned
-from srmdrill.subjects.clustering.common.slips import METRIC_MISTAKES, PAIRWISE_LINKAGES, shared
+from srmdrill.subjects.clustering.common.slips import METRIC_MISTAKES, shared
 from srmdrill.subjects.clustering.dataset import Dataset
-from srmdrill.subjects.clustering.hierarchy import hidden_number
+from srmdrill.subjects.clustering.hierarchy import cuts, hidden_number
 from srmdrill.subjects.clustering.hierarchy.agglomerated import (
     LINKAGE_SLIPS,
     Agglomerated,
@@ -23,7 +23,7 @@ from srmdrill.subjects.clustering.hierarchy.agglomerated import (
     squared_height,
     within_islr,
 )
-from srmdrill.subjects.clustering.hierarchy.cluster_distance import both_ends, other_metric
+from srmdrill.subjects.clustering.hierarchy.cluster_distance import both_ends
 from srmdrill.subjects.clustering.hierarchy.histories import squared_heights
 from srmdrill.subjects.clustering.hierarchy.merges import Merges
 from srmdrill.subjects.clustering.kernel.agglomerative import Linkage, agglomerate, linkage_distance
@@ -92,7 +92,8 @@ def pose(given: Merging) -> kit.Problem:
         return _backward(given, data)
     tree = agglomerate(data.space, linkage)
     trees = tied_trees(data.space, linkage, tree).found if tree.tied else ()
-    for_order, for_heights, for_height = tee(_wrong_trees(data, linkage), 3)
+    wrong_trees = chain(slipped_trees(data, linkage), cuts.other_metric_trees(data, linkage))
+    for_order, for_heights, for_height = tee(wrong_trees, 3)
     # The one question asks for the last merge but one: the last is often the largest distance.
     index = max(data.size - 3, 0)
     height = tree.merges[index].height
@@ -115,8 +116,7 @@ def pose(given: Merging) -> kit.Problem:
         yield from squared_heights(data, linkage, tree)
 
     def wrong_height() -> Iterator[kit.Mistake]:
-        for code, why, other in for_height:
-            yield kit.number_mistake(code, other.merges[index].height, f"comes from {why}")
+        yield from cuts.wrong_heights(for_height, lambda other: other.merges[index].height)
         yield from squared_height(data, linkage, height)
         yield from _neighbors(data, tree, index)
 
@@ -157,13 +157,6 @@ def pose(given: Merging) -> kit.Problem:
         working,
         exam=height_part,
     )
-
-
-def _wrong_trees(data: Dataset, linkage: Linkage) -> Iterator[WrongTree]:
-    yield from slipped_trees(data, linkage)
-    if linkage in PAIRWISE_LINKAGES:
-        for code, why, space in other_metric(data):
-            yield code, why, agglomerate(space, linkage)
 
 
 def _departures(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 
 from srmdrill import kit
-from srmdrill.subjects.clustering.common.slips import METRIC_MISTAKES, PAIRWISE_LINKAGES, diagnosed
+from srmdrill.subjects.clustering.common.slips import METRIC_MISTAKES, PAIRWISE_LINKAGES
 from srmdrill.subjects.clustering.dataset import Dataset
 from srmdrill.subjects.clustering.hierarchy.agglomerated import (
     LINKAGE_SLIPS,
@@ -21,12 +21,17 @@ from srmdrill.subjects.clustering.kernel.ties import tied_partitions
 TREE_MISTAKES = LINKAGE_SLIPS | METRIC_MISTAKES  # those of `wrong_trees`
 
 
+def other_metric_trees(data: Dataset, linkage: Linkage) -> Iterator[WrongTree]:
+    if linkage in PAIRWISE_LINKAGES:
+        for code, why, space in other_metric(data):
+            yield code, why, agglomerate(space, linkage)
+
+
 def mismeasured_trees(data: Dataset, linkage: Linkage) -> Iterator[WrongTree]:
     """The right linkage on the wrong distances."""
-    if len(data.features) < 2 or linkage not in PAIRWISE_LINKAGES:
+    if len(data.features) < 2:
         return
-    for code, why, space in other_metric(data):
-        yield code, why, agglomerate(space, linkage)
+    yield from other_metric_trees(data, linkage)
     # Squaring keeps the order of distances, so it changes only the merges that average them.
     if linkage == "average" and data.metric == "euclidean" and not data.standardized:
         squares = [[squared_distance(a, b) for b in data.points] for a in data.points]
@@ -67,8 +72,9 @@ def wrong_clusters(
 
 def wrong_heights(
     trees: Iterable[WrongTree], height: Callable[[Tree], Distance]
-) -> list[kit.Mistake]:
-    return diagnosed((code, height(tree), f"comes from {why}") for code, why, tree in trees)
+) -> Iterator[kit.Mistake]:
+    for code, why, tree in trees:
+        yield kit.number_mistake(code, height(tree), f"comes from {why}")
 
 
 def wrong_cuts(data: Dataset, tree: Tree, height: Fraction) -> Iterator[kit.Mistake]:

@@ -69,6 +69,10 @@ class Run(Struct, frozen=True):
         return grouping_of(self.assignment)
 
     @property
+    def k(self) -> int:
+        return len(self.whole_centroids)
+
+    @property
     def centroids(self) -> tuple[Point, ...]:
         return _as_points(self.lattice, self.whole_centroids)
 
@@ -80,7 +84,7 @@ class Run(Struct, frozen=True):
     def emptied(self) -> bool:
         """Some round left a cluster with no points."""
         history = [self.assignment, *(step.assignment for step in self.rounds)]
-        return any(len(set(labels)) < len(self.whole_centroids) for labels in history)
+        return any(len(set(labels)) < self.k for labels in history)
 
 
 def lloyd(

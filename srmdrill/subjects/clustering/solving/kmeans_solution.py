@@ -59,7 +59,7 @@ class _Result(Struct, frozen=True, kw_only=True):
 
     @property
     def clusters(self) -> list[Cluster]:
-        return members(self.run.assignment, len(self.run.centroids))
+        return members(self.run.assignment, self.run.k)
 
 
 def solve_best(source: Source, k: int, standardize: bool) -> report.Solution:
@@ -106,14 +106,14 @@ def _solution(source: Source, result: _Result) -> report.Solution:
 
 
 def _record(source: Source, result: _Result) -> report.Record:
-    run, data = result.run, result.data
+    run, data, wcss = result.run, result.data, result.run.wcss
     record = {
         "assignment": [cluster + 1 for cluster in run.assignment],
         "partition": report.named(source, run.grouping),
         "centroids": [list(map(report.exact_text, center)) for center in run.centroids],
-        "wcss": report.exact_text(run.wcss),
-        "within_variation": report.exact_text(2 * run.wcss),
-        "value": report.nearest_float(run.wcss, float(run.wcss)),
+        "wcss": report.exact_text(wcss),
+        "within_variation": report.exact_text(2 * wcss),
+        "value": report.nearest_float(wcss, float(wcss)),
         "tied": run.tied or len(result.partitions.found) > 1,
         "optimal": result.optimal,
     }
@@ -129,7 +129,7 @@ def _record(source: Source, result: _Result) -> report.Record:
 
 def _document(source: Source, result: _Result) -> Document:
     data, start, workable = result.data, result.start, report.is_workable(source)
-    k = len(result.run.centroids)
+    k = result.run.k
     given: list[Block] = []
     if workable:
         given.append(
@@ -184,7 +184,7 @@ def _steps(result: _Result, workable: bool) -> Iterator[Step]:
 
 
 def _search_step(result: _Result, workable: bool) -> Step:
-    data, k = result.data, len(result.run.centroids)
+    data, k = result.data, result.run.k
     if not result.optimal:
         how = p(
             "There are too many partitions to search them all. Run k-means to convergence from "
@@ -206,7 +206,8 @@ def _search_step(result: _Result, workable: bool) -> Step:
 def _splits_table(result: _Result, k: int) -> Block:
     costs = split_costs(result.data.points, k, result.weights)
     rows = [(result.data.partition(split).text, say(cost)) for split, cost in costs.items()]
-    best = [(row, 1) for row, cost in enumerate(costs.values()) if cost == result.run.wcss]
+    least = result.run.wcss
+    best = [(row, 1) for row, cost in enumerate(costs.values()) if cost == least]
     return table(["Clusters", "WCSS"], rows, marked=best, prose=[0])
 
 
@@ -234,7 +235,7 @@ def _centers_table(data: Dataset, centers: Sequence[Point], workable: bool) -> B
 
 def _outcome(result: _Result, workable: bool) -> Iterator[Block]:
     data, run = result.data, result.run
-    if len(run.centroids) <= _MOST_PLOTTED_CLUSTERS:
+    if run.k <= _MOST_PLOTTED_CLUSTERS:
         yield _picture(result)
         if len(data.features) > 2:
             yield aside("The plot shows only the first two columns.")
